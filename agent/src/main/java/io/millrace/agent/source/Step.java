@@ -1,0 +1,68 @@
+package io.millrace.agent.source;
+
+import com.google.protobuf.ByteString;
+import io.millrace.proto.row.RowSink;
+import io.millrace.proto.shape.TableName;
+import io.millrace.proto.shape.TableShape;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One snapshot of a source. Calls come in the order declared here. */
+public interface Step extends AutoCloseable {
+    /** The cursor of a table's first range. */
+    ByteString START = ByteString.EMPTY;
+
+    /**
+     * A table as the snapshot sees it.
+     *
+     * @param fingerprint changes whenever the shape does, or rows may have changed with no trigger firing (truncation, a
+     *     rewrite, triggers dropped or switched off and on again); otherwise it stays the same, through restarts too
+     * @param recording whether its triggers are in place and right for this shape; if not, {@link Source#install} mends
+     */
+    record Table(TableShape shape, ByteString fingerprint, boolean recording, long estimatedRows) {}
+
+    /**
+     * A table whose changes are wanted. Its fingerprint has not changed since before those changes were made.
+     *
+     * @param id what to call it in the {@link ChangeSink}
+     * @param cursor during a reload, where the next range starts, else null. A bag's rows have no key by which a repeat
+     *     could be known, so for a bag the source leaves out images of rows that later ranges will cover
+     */
+    record Wanted(int id, @Nullable ByteString cursor) {}
+
+    /** By the source's clock, in microseconds since 1970. All that was committed before this is in the snapshot. */
+    long time();
+
+    /** The captured tables, less any that no longer exist. */
+    Map<TableName, Table> tables();
+
+    /**
+     * Consumes changes past the mark, in bounded memory, until about {@code maxBytes} have been read. Changes of other
+     * tables are consumed and dropped.
+     *
+     * @return true if every visible change is now consumed, which closes the cut
+     */
+    boolean readChanges(Map<TableName, Wanted> wanted, long maxBytes, ChangeSink sink);
+
+    /**
+     * Reads about {@code maxBytes} of a table's rows, in bounded memory; at least one row if any is left. A cursor
+     * outlives the step and the process. A keyed table is read in the order of its key, so a row whose key no change
+     * touches is in exactly one range. May be called many times.
+     *
+     * @return where the next range starts, or null after the last
+     */
+    @Nullable
+    ByteString readRange(TableName table, ByteString cursor, long maxBytes, RowSink sink);
+
+    /** Whether {@link #readChanges} consumed anything, dropped changes included. */
+    boolean consumed();
+
+    /** The mark that the source will be at once this step commits. */
+    byte[] mark();
+
+    /** Moves the source to {@link #mark}, durably. If this throws, only {@link Source#resume} can tell if it did. */
+    void commit();
+
+    @Override
+    void close();
+}

@@ -1,0 +1,5 @@
+/** What agent and collector share. */
+@NullMarked
+package io.millrace.proto;
+
+import org.jspecify.annotations.NullMarked;
