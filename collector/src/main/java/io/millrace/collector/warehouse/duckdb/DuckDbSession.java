@@ -1,0 +1,68 @@
+package io.millrace.collector.warehouse.duckdb;
+
+import io.millrace.collector.warehouse.JdbcSession;
+import io.millrace.collector.warehouse.ScratchTables;
+import io.millrace.collector.warehouse.StoredColumn;
+import io.millrace.collector.warehouse.Table;
+import io.millrace.proto.jdbc.DatabaseException;
+import io.millrace.proto.jdbc.Pool;
+import io.millrace.proto.jdbc.Sql;
+import io.millrace.proto.row.RowSink;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** One connection to DuckDB. Its statements see the database as it was at the first of their transaction. */
+final class DuckDbSession extends JdbcSession {
+    /** The driver gives no SQLSTATE. */
+    private static final Pattern DUPLICATE_KEY =
+            Pattern.compile("violates (primary key|unique) constraint|PRIMARY KEY or UNIQUE constraint violation");
+
+    private final DuckDbDialect dialect;
+    private boolean open;
+
+    DuckDbSession(Pool pool, Connection connection, DuckDbDialect dialect, ScratchTables scratch) {
+        super(pool, connection, new AppenderSinks(connection, dialect, scratch), scratch);
+        this.dialect = dialect;
+    }
+
+    @Override
+    protected void begin() {
+        Sql.update(connection, "BEGIN");
+        open = true;
+    }
+
+    /** A commit that fails ends the transaction too, and DuckDB refuses to roll back when there is none. */
+    @Override
+    protected void end(boolean commit) {
+        if (open) {
+            open = false;
+            Sql.update(connection, commit ? "COMMIT" : "ROLLBACK");
+        }
+    }
+
+    @Override
+    protected void read(Table table, List<StoredColumn> columns, RowSink sink) throws SQLException {
+        TableScan.read(connection, dialect, table, columns, sink);
+    }
+
+    @Override
+    public void analyze(Table table, long rows) {
+        // DuckDB keeps its counts as rows are added.
+    }
+
+    @Override
+    public List<String> columns(Table table) {
+        return query("""
+                SELECT column_name FROM duckdb_columns()
+                WHERE database_name = ? AND lower(schema_name) = lower(?) AND lower(table_name) = lower(?)
+                ORDER BY column_index
+                """, row -> row.getString(1), dialect.catalog(table), dialect.schema(table), table.name());
+    }
+
+    @Override
+    public boolean isDuplicateKey(DatabaseException failure) {
+        return DUPLICATE_KEY.matcher(String.valueOf(failure.getMessage())).find();
+    }
+}

@@ -1,0 +1,76 @@
+package io.millrace.collector.warehouse.postgresql;
+
+import io.millrace.collector.warehouse.JdbcSession;
+import io.millrace.collector.warehouse.ScratchTables;
+import io.millrace.collector.warehouse.StoredColumn;
+import io.millrace.collector.warehouse.Table;
+import io.millrace.proto.jdbc.DatabaseException;
+import io.millrace.proto.jdbc.Pool;
+import io.millrace.proto.jdbc.Sql;
+import io.millrace.proto.row.RowSink;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+
+/** One connection to PostgreSQL. */
+final class PostgresSession extends JdbcSession {
+    /** Below this, the planner's guess from a table's pages is good enough. */
+    private static final long ROWS_WORTH_ANALYZING = 2000;
+
+    private static final String UNIQUE_VIOLATION = "23505";
+
+    private final PostgresDialect dialect;
+    private final String zone;
+
+    /** @param zone the session's time zone, as SQL */
+    PostgresSession(Pool pool, Connection connection, PostgresDialect dialect, ScratchTables scratch, String zone) {
+        super(pool, connection, new CopySinks(connection, dialect, scratch), scratch);
+        this.dialect = dialect;
+        this.zone = zone;
+    }
+
+    @Override
+    protected void begin() {
+        // The driver sends BEGIN with the first statement, which saves a round trip.
+    }
+
+    @Override
+    protected void end(boolean commit) throws SQLException {
+        if (commit) {
+            connection.commit();
+        } else {
+            connection.rollback();
+        }
+    }
+
+    /** Sources print ranges of instants in UTC. */
+    @Override
+    protected void read(Table table, List<StoredColumn> columns, RowSink sink) throws SQLException {
+        Sql.update(connection, "SET LOCAL TIME ZONE 'UTC'");
+        BinaryCopy.read(connection, dialect.select(table, columns, PostgresTypes::toCarrier), sink);
+        Sql.update(connection, "SET LOCAL TIME ZONE " + zone);
+    }
+
+    @Override
+    public void analyze(Table table, long rows) {
+        if (rows >= ROWS_WORTH_ANALYZING) {
+            update("ANALYZE (SKIP_LOCKED) " + dialect.name(table));
+        }
+    }
+
+    @Override
+    public List<String> columns(Table table) {
+        return query("""
+                SELECT a.attname
+                FROM pg_catalog.pg_attribute a JOIN pg_catalog.pg_class c ON c.oid = a.attrelid
+                WHERE c.oid = to_regclass(?) AND c.relkind IN ('r', 'p', 'v', 'm', 'f')
+                  AND a.attnum > 0 AND NOT a.attisdropped
+                ORDER BY a.attnum
+                """, row -> row.getString(1), dialect.name(table));
+    }
+
+    @Override
+    public boolean isDuplicateKey(DatabaseException failure) {
+        return failure.state().equals(UNIQUE_VIOLATION);
+    }
+}
