@@ -42,7 +42,7 @@ public abstract class JdbcSession implements Session {
     }
 
     @Override
-    public final <T> List<T> query(String sql, Sql.Mapper<T> mapper, @Nullable Object... parameters) {
+    public <T> List<T> query(String sql, Sql.Mapper<T> mapper, @Nullable Object... parameters) {
         return afterSinks(() -> Sql.query(connection, sql, mapper, parameters));
     }
 

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * file, so DuckDB's parser first shows that the text is one SELECT, and which functions and tables it names.
  */
 final class CheckedQuery implements QueryPages.Reader {
+    private static final String BEGIN = "BEGIN TRANSACTION READ ONLY";
     private static final Pattern EXPLAIN = Pattern.compile("(?i)\\s*EXPLAIN\\s+(ANALY[SZ]E\\s+)?");
 
     /** The others read files, change settings, or run SQL given as text. */
@@ -76,7 +77,7 @@ final class CheckedQuery implements QueryPages.Reader {
     @Override
     public void read(Connection connection, QueryPages pages) throws SQLException {
         connection.setAutoCommit(true);
-        Sql.update(connection, "BEGIN TRANSACTION READ ONLY");
+        Sql.update(connection, BEGIN);
         Matcher explain = EXPLAIN.matcher(sql);
         boolean explains = explain.lookingAt();
         check(connection, explains ? sql.substring(explain.end()) : sql);
@@ -87,10 +88,16 @@ final class CheckedQuery implements QueryPages.Reader {
                 return;
             }
         }
+        Sql.update(connection, Streaming.ON);
         try (PreparedStatement asText =
                 connection.prepareStatement("SELECT CAST(COLUMNS(*) AS VARCHAR) FROM query(?)")) {
             asText.setString(1, sql);
             addAll(asText, pages);
+        } catch (SQLException withoutCause) {
+            // Computing every value again, into a result of one row, fails in the same way and says why.
+            Sql.update(connection, "ROLLBACK; " + Streaming.OFF + "; " + BEGIN);
+            Sql.update(connection, "SELECT max(hash(COLUMNS(*))) FROM query(?)", sql);
+            throw withoutCause;
         }
     }
 
@@ -128,7 +135,7 @@ final class CheckedQuery implements QueryPages.Reader {
         return switch (name.sort()) {
             case "TABLE_FUNCTION" -> TABLE_FUNCTIONS.contains(name.name());
             case "FUNCTION" -> !name.name().equals("json_serialize_plan");
-            default -> !(file.contains(".") && name.name().contains(file));
+            default -> !(file.contains(".") && name.name().endsWith(file));
         };
     }
 }

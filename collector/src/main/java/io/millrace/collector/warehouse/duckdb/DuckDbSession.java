@@ -12,6 +12,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** One connection to DuckDB. Its statements see the database as it was at the first of their transaction. */
 final class DuckDbSession extends JdbcSession {
@@ -38,13 +39,20 @@ final class DuckDbSession extends JdbcSession {
     protected void end(boolean commit) {
         if (open) {
             open = false;
-            Sql.update(connection, commit ? "COMMIT" : "ROLLBACK");
+            Sql.update(connection, commit ? "COMMIT" : "ROLLBACK; " + Streaming.OFF);
         }
     }
 
     @Override
     protected void read(Table table, List<StoredColumn> columns, RowSink sink) throws SQLException {
+        Sql.update(connection, Streaming.ON);
         TableScan.read(connection, dialect, table, columns, sink);
+        Sql.update(connection, Streaming.OFF);
+    }
+
+    @Override
+    public <T> List<T> query(String sql, Sql.Mapper<T> mapper, @Nullable Object... parameters) {
+        return super.query(sql, row -> mapper.map(ExactInstants.of(row)), parameters);
     }
 
     @Override

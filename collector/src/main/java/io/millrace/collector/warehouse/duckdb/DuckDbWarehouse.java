@@ -26,8 +26,7 @@ public final class DuckDbWarehouse implements Warehouse {
     private static final Map<String, String> DRIVER = Map.of(
             "enable_external_access", "false",
             "autoinstall_known_extensions", "false",
-            "autoload_known_extensions", "false",
-            "jdbc_stream_results", "true");
+            "autoload_known_extensions", "false");
 
     private final Pool pool;
     private final DuckDbDialect dialect;
