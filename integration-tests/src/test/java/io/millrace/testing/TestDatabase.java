@@ -84,6 +84,12 @@ public final class TestDatabase {
         return server().newRole(name);
     }
 
+    /** Another database on the same PostgreSQL server, seen by the same user. */
+    public TestDatabase sibling(String database) {
+        return new TestDatabase(
+                url.substring(0, url.lastIndexOf('/') + 1) + database, database, user, password, server);
+    }
+
     /** Runs one statement or several, on a connection of their own. */
     public void execute(String sql) {
         Sql.run(() -> {

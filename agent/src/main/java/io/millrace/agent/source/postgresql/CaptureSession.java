@@ -1,0 +1,150 @@
+package io.millrace.agent.source.postgresql;
+
+import com.dynatrace.hash4j.hashing.Hashing;
+import io.millrace.agent.source.Step;
+import io.millrace.proto.UserException;
+import io.millrace.proto.jdbc.DatabaseException;
+import io.millrace.proto.jdbc.Pool;
+import io.millrace.proto.jdbc.Sql;
+import io.millrace.proto.shape.TableName;
+import java.sql.Connection;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The connection that captures. It holds an advisory lock for as long as it lives, which keeps out a second agent, and
+ * makes the next one wait until a dead agent's last commit has landed or failed.
+ */
+final class CaptureSession implements AutoCloseable {
+    private static final Duration LOCK_PATIENCE = Duration.ofSeconds(10);
+    private static final Set<String> MISSING = Set.of("42P01", "3F000");
+
+    private final Pool pool;
+    private final SqlText sql;
+    private final LogVacuum vacuum;
+    private final Connection connection;
+    private final Server server;
+    private final Catalog catalog;
+    private @Nullable ChangeLog log;
+
+    CaptureSession(Pool pool, SqlText sql, LogVacuum vacuum) {
+        this.pool = pool;
+        this.sql = sql;
+        this.vacuum = vacuum;
+        this.connection = pool.borrow();
+        try {
+            server = Server.of(connection, sql);
+            server.requirePrimary();
+            excludeOtherAgents();
+        } catch (RuntimeException e) {
+            pool.discard(connection);
+            throw e;
+        }
+        catalog = new Catalog(connection, sql, server);
+    }
+
+    boolean resume(byte[] mark) {
+        log = find().filter(found -> Arrays.equals(found.position().mark(), mark))
+                .orElse(null);
+        return log != null;
+    }
+
+    byte[] restart() {
+        Optional<ChangeLog> found = find();
+        found.ifPresent(kept -> kept.advance(kept.position().renewed(), false));
+        log = found.orElseGet(() -> ChangeLog.reset(connection, sql, server, vacuum));
+        return log.position().mark();
+    }
+
+    Optional<ChangeLog> log() {
+        return Optional.ofNullable(log);
+    }
+
+    Step open(ChangeLog changes, List<TableName> captured, Set<TableName> toRead) {
+        changes.purgeSweep();
+        while (true) {
+            Set<TableName> locked = Patience.retry(
+                    connection,
+                    LOCK_PATIENCE,
+                    toRead.isEmpty() ? "read " + sql.log() : "read tables " + toRead,
+                    () -> lock(toRead));
+            ChangeLog.Opening opening = changes.open();
+            Map<TableName, Catalog.Entry> entries = catalog.read(captured);
+            if (toRead.stream().filter(entries::containsKey).allMatch(locked::contains)) {
+                return new PostgresStep(connection, server, changes, opening, entries);
+            }
+            // A table came into being between the locks and the snapshot.
+            Sql.run(connection::rollback);
+        }
+    }
+
+    @Override
+    public void close() {
+        pool.discard(connection);
+    }
+
+    /**
+     * Begins the step's transaction, and returns the tables that exist. A truncation or rewrite hides rows from older
+     * snapshots, so the locks come first, and none of these statements takes a snapshot. NOWAIT keeps the agent out of
+     * deadlocks with migrations.
+     */
+    private Set<TableName> lock(Set<TableName> toRead) {
+        Sql.update(
+                connection,
+                SqlText.TAG + "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; LOCK " + sql.log()
+                        + " IN ACCESS SHARE MODE");
+        Set<TableName> locked = new HashSet<>();
+        for (TableName table : toRead) {
+            String name = SqlText.qualified(table.schema(), table.name());
+            try {
+                Sql.update(
+                        connection,
+                        SqlText.TAG + "SAVEPOINT s; LOCK " + name + " IN ACCESS SHARE MODE NOWAIT; RELEASE s");
+                locked.add(table);
+            } catch (DatabaseException e) {
+                if (e.state().equals(Rights.DENIED)) {
+                    Sql.run(connection::rollback);
+                    Rights.requireReadable(connection, server, List.of(table));
+                }
+                if (!MISSING.contains(e.state())) {
+                    throw e;
+                }
+                Sql.update(connection, SqlText.TAG + "ROLLBACK TO s; RELEASE s");
+            }
+        }
+        return locked;
+    }
+
+    private Optional<ChangeLog> find() {
+        Installation installation = Installation.read(connection, sql);
+        Sql.run(connection::rollback);
+        if (!installation.hasTables()) {
+            return Optional.empty();
+        }
+        installation.requireUsable(sql, server);
+        return ChangeLog.find(connection, sql, server, vacuum);
+    }
+
+    private void excludeOtherAgents() {
+        long key = Hashing.xxh3_64().hashCharsToLong(sql.schema());
+        try {
+            Sql.query(connection, SqlText.TAG + "SELECT pg_advisory_lock(?)", row -> true, key);
+            Sql.run(connection::commit);
+        } catch (DatabaseException e) {
+            if (!e.state().equals(Patience.LOCK_NOT_AVAILABLE)) {
+                throw e;
+            }
+            throw UserException.passing(
+                    "Cannot capture from database " + server.database() + ": another agent of this name is capturing.",
+                    "Stop it, or give this agent another name. Its sessions are called " + sql.schema()
+                            + " in pg_stat_activity.",
+                    e);
+        }
+    }
+}

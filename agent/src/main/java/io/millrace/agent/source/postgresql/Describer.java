@@ -1,0 +1,169 @@
+package io.millrace.agent.source.postgresql;
+
+import static java.util.Objects.requireNonNull;
+
+import com.dynatrace.hash4j.hashing.HashStream128;
+import com.dynatrace.hash4j.hashing.Hashing;
+import com.google.protobuf.ByteString;
+import io.millrace.agent.source.postgresql.Description.Attribute;
+import io.millrace.agent.source.postgresql.Description.KeyPart;
+import io.millrace.agent.source.postgresql.Description.Relation;
+import io.millrace.agent.source.postgresql.Description.Trigger;
+import io.millrace.proto.jdbc.Sql;
+import io.millrace.proto.shape.Column;
+import io.millrace.proto.shape.TableName;
+import io.millrace.proto.shape.TableShape;
+import java.sql.Connection;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one table's description from the catalog. */
+final class Describer {
+    private record KeyColumn(
+            int number,
+            boolean deferrable,
+            @Nullable String equal,
+            @Nullable String greater) {}
+
+    private final Connection connection;
+    private final SqlText sql;
+    private final Server server;
+
+    Describer(Connection connection, SqlText sql, Server server) {
+        this.connection = connection;
+        this.sql = sql;
+        this.server = server;
+    }
+
+    Description describe(TableName name, long id, long[] members) {
+        List<Relation> relations = relations(members);
+        Relation root = relations.stream()
+                .filter(relation -> relation.id() == id)
+                .findFirst()
+                .orElseThrow();
+        Types types = new Types(
+                connection,
+                sql,
+                root.attributes().stream().mapToLong(Attribute::type).toArray());
+        List<Column> columns = new ArrayList<>();
+        List<ValueType> values = new ArrayList<>();
+        Recorder recorder = Recorder.BINARY;
+        for (Attribute attribute : root.attributes()) {
+            ValueType value = types.resolve(attribute.type(), attribute.modifier());
+            if (!attribute.virtual()) {
+                columns.add(new Column(attribute.number(), attribute.name(), value.type()));
+                values.add(value);
+                recorder = value.binary() ? recorder : Recorder.TEXT;
+            }
+        }
+
+        List<KeyColumn> keyColumns = keyColumns(id);
+        List<Integer> numbers = columns.stream().map(Column::id).toList();
+        List<Integer> places = new ArrayList<>();
+        List<KeyPart> key = new ArrayList<>();
+        for (KeyColumn column : keyColumns) {
+            int place = numbers.indexOf(column.number());
+            places.add(place);
+            key.add(new KeyPart(
+                    Sql.quote(columns.get(place).name()),
+                    values.get(place).sqlName(),
+                    requireNonNull(column.equal()),
+                    requireNonNull(column.greater())));
+        }
+        TableShape shape = new TableShape(
+                name, lineage(id), columns, places, keyColumns.stream().anyMatch(KeyColumn::deferrable));
+
+        List<Trigger> triggers = triggers(members, recorder);
+        boolean recording = triggers.stream().allMatch(Trigger::right)
+                && triggers.stream()
+                        .map(Trigger::relation)
+                        .toList()
+                        .equals(relations.stream().map(Relation::id).toList());
+        return new Description(
+                root,
+                shape,
+                values,
+                key,
+                relations,
+                triggers,
+                recorder,
+                recording,
+                types.alterable(),
+                fingerprint(shape, types, relations, triggers));
+    }
+
+    private long lineage(long id) {
+        return Hashing.xxh3_64().hashCharsToLong(server.identity() + "/" + id) | 1;
+    }
+
+    private static ByteString fingerprint(
+            TableShape shape, Types types, List<Relation> relations, List<Trigger> triggers) {
+        HashStream128 hash = Hashing.xxh3_128().hashStream();
+        hash.putByteArray(shape.toMessage().toByteArray()).putString(types.spelling());
+        for (Relation relation : relations) {
+            hash.putLong(relation.id()).putString(relation.storage());
+            relation.attributes()
+                    .forEach(attribute -> hash.putLong(attribute.type()).putLong(attribute.collation()));
+        }
+        triggers.forEach(trigger ->
+                hash.putLong(trigger.relation()).putString(trigger.version()).putBoolean(trigger.right()));
+        return ByteString.copyFrom(hash.get().toByteArray());
+    }
+
+    private List<Relation> relations(long[] members) {
+        Map<Long, List<Attribute>> attributes = Sql.query(
+                        connection,
+                        sql.query("attributes"),
+                        row -> new Attribute(
+                                row.getLong("attrelid"),
+                                row.getInt("attnum"),
+                                row.getString("attname"),
+                                row.getLong("atttypid"),
+                                row.getInt("atttypmod"),
+                                row.getLong("attcollation"),
+                                row.getBoolean("is_virtual")),
+                        members)
+                .stream()
+                .collect(Collectors.groupingBy(Attribute::relation));
+        return Sql.query(
+                connection,
+                sql.query("relations"),
+                row -> new Relation(
+                        row.getLong("oid"),
+                        SqlText.qualified(row.getString("nspname"), row.getString("relname")),
+                        row.getString("relkind").charAt(0),
+                        row.getString("storage"),
+                        attributes.getOrDefault(row.getLong("oid"), List.of())),
+                members);
+    }
+
+    /** A temporal key's index cannot order rows, so its table is a bag. */
+    private List<KeyColumn> keyColumns(long id) {
+        List<KeyColumn> columns = Sql.query(
+                connection,
+                sql.query("key"),
+                row -> new KeyColumn(
+                        row.getInt("attnum"),
+                        row.getBoolean("condeferrable"),
+                        row.getString("equal"),
+                        row.getString("greater")),
+                id);
+        return columns.stream().allMatch(column -> column.greater() != null) ? columns : List.of();
+    }
+
+    private List<Trigger> triggers(long[] members, Recorder recorder) {
+        return Sql.query(
+                connection,
+                sql.query("triggers"),
+                row -> new Trigger(
+                        row.getLong("tgrelid"),
+                        row.getString("tgname"),
+                        row.getBoolean("inherited"),
+                        row.getBoolean("sound") && recorder.hasSource(sql, row.getString("prosrc")),
+                        row.getString("version")),
+                members);
+    }
+}

@@ -1,0 +1,127 @@
+package io.millrace.agent.source.postgresql;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.protobuf.ByteString;
+import io.millrace.agent.source.ChangeSink;
+import io.millrace.agent.source.Step;
+import io.millrace.proto.UserException;
+import io.millrace.proto.jdbc.DatabaseException;
+import io.millrace.proto.jdbc.Sql;
+import io.millrace.proto.row.RowSink;
+import io.millrace.proto.shape.TableName;
+import java.sql.Connection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One repeatable-read transaction. */
+final class PostgresStep implements Step {
+    private static final String CONNECTION_FAILURE = "08";
+    private static final Set<String> UNCONVERTIBLE = Set.of("22021", "22P05");
+
+    private final Connection connection;
+    private final Server server;
+    private final ChangeLog log;
+    private final ChangeLog.Opening opening;
+    private final Map<TableName, Catalog.Entry> entries;
+    private final Map<TableName, Table> tables = new LinkedHashMap<>();
+    private final Map<TableName, Pace> paces = new HashMap<>();
+    private final Position next;
+    private boolean ended;
+
+    PostgresStep(
+            Connection connection,
+            Server server,
+            ChangeLog log,
+            ChangeLog.Opening opening,
+            Map<TableName, Catalog.Entry> entries) {
+        this.connection = connection;
+        this.server = server;
+        this.log = log;
+        this.opening = opening;
+        this.entries = entries;
+        this.next = log.position().renewed();
+        entries.forEach((name, entry) -> {
+            Description table = entry.description();
+            tables.put(name, new Table(table.shape(), table.fingerprint(), table.recording(), entry.estimatedRows()));
+        });
+    }
+
+    @Override
+    public long time() {
+        return opening.time();
+    }
+
+    @Override
+    public Map<TableName, Table> tables() {
+        return Collections.unmodifiableMap(tables);
+    }
+
+    @Override
+    public boolean readChanges(Map<TableName, Wanted> wanted, long maxBytes, ChangeSink sink) {
+        return opening.scan().read(new LogRows(wanted, entries, sink), maxBytes);
+    }
+
+    @Override
+    public @Nullable ByteString readRange(TableName name, ByteString cursor, long maxBytes, RowSink sink) {
+        Description table = requireNonNull(entries.get(name), "the table is not in this step")
+                .description();
+        boolean bag = table.shape().isBag();
+        Pace pace = paces.computeIfAbsent(name, unused -> bag ? Pace.ofPages() : Pace.ofRows());
+        try {
+            return bag
+                    ? PageRange.read(connection, table, pace, cursor, maxBytes, sink)
+                    : new KeyRange(connection, table, pace, maxBytes, sink).read(cursor);
+        } catch (DatabaseException e) {
+            if (UNCONVERTIBLE.contains(e.state())) {
+                throw new UserException(
+                        "Cannot read table " + name + ": it holds text that has no Unicode form (" + e.getMessage()
+                                + ").",
+                        "Correct that value in the source, or set capture: none for the table.",
+                        e);
+            }
+            if (e.state().equals(Rights.DENIED)) {
+                Sql.run(connection::rollback);
+                Rights.requireReadable(connection, server, List.of(name));
+            }
+            throw e;
+        }
+    }
+
+    @Override
+    public boolean consumed() {
+        return opening.scan().consumed();
+    }
+
+    @Override
+    public byte[] mark() {
+        return next.mark();
+    }
+
+    @Override
+    public void commit() {
+        log.advance(opening.scan().reached(next.token()), consumed());
+        ended = true;
+    }
+
+    @Override
+    public void close() {
+        if (ended) {
+            return;
+        }
+        ended = true;
+        try {
+            Sql.run(connection::rollback);
+        } catch (DatabaseException e) {
+            // A transaction ends with its connection.
+            if (!e.state().startsWith(CONNECTION_FAILURE) && !Sql.call(connection::isClosed)) {
+                throw e;
+            }
+        }
+    }
+}
