@@ -108,6 +108,13 @@
         <version>42.7.15</version>
       </dependency>
       <dependency>
+        <!-- The driver above needs it only to run, but javac warns when it cannot read the driver's annotations. -->
+        <groupId>org.checkerframework</groupId>
+        <artifactId>checker-qual</artifactId>
+        <version>3.55.1</version>
+        <scope>compile</scope>
+      </dependency>
+      <dependency>
         <groupId>io.dropwizard.metrics</groupId>
         <artifactId>metrics-core</artifactId>
         <version>4.2.40</version>

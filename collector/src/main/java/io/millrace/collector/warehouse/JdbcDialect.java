@@ -88,7 +88,7 @@ public abstract class JdbcDialect implements Dialect {
     }
 
     @Override
-    public final String update(Table target, Map<String, String> assignments, String source, String condition) {
+    public String update(Table target, Map<String, String> assignments, String source, String condition) {
         String changes = list(assignments.entrySet(), each -> quote(each.getKey()) + " = " + each.getValue());
         return "UPDATE %s AS t SET %s FROM %s AS s WHERE %s".formatted(name(target), changes, source, condition);
     }

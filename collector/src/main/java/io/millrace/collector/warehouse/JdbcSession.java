@@ -37,7 +37,7 @@ public abstract class JdbcSession implements Session {
     protected abstract void read(Table table, List<StoredColumn> columns, RowSink sink) throws SQLException;
 
     @Override
-    public final long update(String sql, @Nullable Object... parameters) {
+    public long update(String sql, @Nullable Object... parameters) {
         return afterSinks(() -> Sql.update(connection, sql, parameters));
     }
 

@@ -9,6 +9,7 @@ import io.millrace.proto.row.RowReader;
 import io.millrace.proto.shape.ColumnType;
 import io.millrace.proto.shape.Kind;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -16,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 
 /** DuckDB's SQL. */
 final class DuckDbDialect extends JdbcDialect {
+    /** Starts an UPDATE that the session must run by replacing rows. */
+    static final String REPLACING = "/* replacing */ ";
+
     /** Only these types have equal values that are stored differently. The choice is made when the statement is planned. */
     private static final String DIFFERS = """
             CASE WHEN rtrim(typeof(%1$s), '[]') IN ('FLOAT', 'DOUBLE', 'INTERVAL') \
@@ -82,6 +86,12 @@ final class DuckDbDialect extends JdbcDialect {
     @Override
     public boolean enforcesKeys() {
         return false;
+    }
+
+    /** An update in place skips a value that equals the old one, and would keep 0 for -0, or a month for 30 days. */
+    @Override
+    public String update(Table target, Map<String, String> assignments, String source, String condition) {
+        return REPLACING + super.update(target, assignments, source, condition);
     }
 
     @Override

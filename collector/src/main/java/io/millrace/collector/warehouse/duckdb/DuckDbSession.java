@@ -20,6 +20,8 @@ final class DuckDbSession extends JdbcSession {
     private static final Pattern DUPLICATE_KEY =
             Pattern.compile("violates (primary key|unique) constraint|PRIMARY KEY or UNIQUE constraint violation");
 
+    private static final String REPLACE_ROWS = "SET SESSION force_update_to_del_and_insert = ";
+
     private final DuckDbDialect dialect;
     private boolean open;
 
@@ -39,7 +41,7 @@ final class DuckDbSession extends JdbcSession {
     protected void end(boolean commit) {
         if (open) {
             open = false;
-            Sql.update(connection, commit ? "COMMIT" : "ROLLBACK; " + Streaming.OFF);
+            Sql.update(connection, commit ? "COMMIT" : "ROLLBACK; " + Streaming.OFF + "; " + REPLACE_ROWS + false);
         }
     }
 
@@ -48,6 +50,18 @@ final class DuckDbSession extends JdbcSession {
         Sql.update(connection, Streaming.ON);
         TableScan.read(connection, dialect, table, columns, sink);
         Sql.update(connection, Streaming.OFF);
+    }
+
+    /** Other updates stay in place, since a bookkeeping row that every load replaced would leave a dead one each time. */
+    @Override
+    public long update(String sql, @Nullable Object... parameters) {
+        if (!sql.startsWith(DuckDbDialect.REPLACING)) {
+            return super.update(sql, parameters);
+        }
+        super.update(REPLACE_ROWS + true);
+        long changed = super.update(sql, parameters);
+        super.update(REPLACE_ROWS + false);
+        return changed;
     }
 
     @Override

@@ -77,18 +77,16 @@ final class DuckDbTypes {
     private static boolean hasWholeSurrogates(RowReader cell) {
         byte[] text = cell.array();
         int end = cell.offset() + cell.length();
-        for (int at = cell.offset(); at < end; at++) {
-            if (text[at] != '\\') {
-                continue;
-            }
+        int at = cell.offset();
+        while (at < end) {
             char unit = escapedUnit(text, at, end);
-            if (Character.isSurrogate(unit)) {
-                at += ESCAPE_LENGTH;
-                if (!Character.isSurrogatePair(unit, escapedUnit(text, at, end))) {
-                    return false;
-                }
+            if (!Character.isSurrogate(unit)) {
+                at += text[at] == '\\' ? 2 : 1;
+            } else if (Character.isSurrogatePair(unit, escapedUnit(text, at + ESCAPE_LENGTH, end))) {
+                at += 2 * ESCAPE_LENGTH;
+            } else {
+                return false;
             }
-            at++;
         }
         return true;
     }
