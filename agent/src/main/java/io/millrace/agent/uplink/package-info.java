@@ -1,0 +1,5 @@
+/** Sending the buffer to a collector. */
+@NullMarked
+package io.millrace.agent.uplink;
+
+import org.jspecify.annotations.NullMarked;
