@@ -1,21 +1,21 @@
 package io.millrace.agent;
 
-import io.millrace.agent.admin.AgentAdminService;
+import com.codahale.metrics.MetricRegistry;
 import io.grpc.BindableService;
+import io.grpc.ManagedChannel;
+import io.millrace.agent.admin.AgentAdminService;
+import io.millrace.agent.buffer.CutBuffer;
 import io.millrace.agent.capture.Capture;
 import io.millrace.agent.capture.CaptureMetrics;
-import io.millrace.agent.buffer.CutBuffer;
-import java.util.List;
-import io.millrace.proto.jdbc.Login;
-import io.grpc.ManagedChannel;
-import com.codahale.metrics.MetricRegistry;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import io.millrace.agent.source.Source;
-import io.millrace.agent.uplink.Uplink;
-import io.millrace.proto.UserException;
 import io.millrace.agent.source.postgresql.PostgresSource;
 import io.millrace.agent.source.sqlite.SqliteSource;
+import io.millrace.agent.uplink.Uplink;
+import io.millrace.proto.UserException;
+import io.millrace.proto.jdbc.Login;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** One source's agent. Until it is started it only answers admin calls. */
 public final class Agent implements AutoCloseable {

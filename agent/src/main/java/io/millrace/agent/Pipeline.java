@@ -1,7 +1,7 @@
 package io.millrace.agent;
 
-import io.millrace.agent.capture.Capture;
 import io.millrace.agent.buffer.CutBuffer;
+import io.millrace.agent.capture.Capture;
 import io.millrace.agent.uplink.Uplink;
 
 /** A started agent: its buffer, and the threads that fill and drain it. */

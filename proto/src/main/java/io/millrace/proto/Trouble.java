@@ -1,10 +1,10 @@
 package io.millrace.proto;
 
-import java.util.Collections;
-import java.time.Duration;
-import java.lang.System.Logger.Level;
-import java.util.List;
 import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Why a service's loop is failing, if it is. Each new failure is logged once, and so is the recovery. Thread-safe. */

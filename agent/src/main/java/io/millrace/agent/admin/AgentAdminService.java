@@ -1,32 +1,33 @@
 package io.millrace.agent.admin;
 
-import java.util.concurrent.locks.LockSupport;
-import io.millrace.v1.AgentAdminGrpc;
+import static java.util.Objects.requireNonNull;
+
+import com.codahale.metrics.MetricRegistry;
+import io.grpc.stub.StreamObserver;
 import io.millrace.agent.AgentConfig;
-import io.millrace.v1.AgentStatus;
-import io.millrace.v1.AgentStatusRequest;
+import io.millrace.agent.Pipeline;
 import io.millrace.agent.capture.Capture;
 import io.millrace.agent.capture.CaptureMetrics;
-import java.util.function.Consumer;
-import java.time.Duration;
 import io.millrace.agent.capture.Frontier;
+import io.millrace.agent.capture.TableSelection;
+import io.millrace.agent.source.Source;
+import io.millrace.proto.UserException;
+import io.millrace.proto.endpoint.Metrics;
+import io.millrace.proto.endpoint.Replies;
+import io.millrace.proto.shape.TableName;
+import io.millrace.v1.AgentAdminGrpc;
+import io.millrace.v1.AgentStatus;
+import io.millrace.v1.AgentStatusRequest;
 import io.millrace.v1.InstallReply;
 import io.millrace.v1.InstallRequest;
-import java.util.List;
-import com.codahale.metrics.MetricRegistry;
-import io.millrace.proto.endpoint.Metrics;
-import java.util.Optional;
-import io.millrace.agent.Pipeline;
 import io.millrace.v1.Position;
-import io.millrace.proto.endpoint.Replies;
-import io.millrace.agent.source.Source;
-import io.grpc.stub.StreamObserver;
-import java.util.function.Supplier;
 import io.millrace.v1.SyncRequest;
-import io.millrace.proto.shape.TableName;
-import io.millrace.agent.capture.TableSelection;
-import io.millrace.proto.UserException;
-import static java.util.Objects.requireNonNull;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** What commands ask of an agent, whether or not it is capturing. */
 public final class AgentAdminService extends AgentAdminGrpc.AgentAdminImplBase {
@@ -39,7 +40,8 @@ public final class AgentAdminService extends AgentAdminGrpc.AgentAdminImplBase {
     private final CaptureMetrics metrics;
     private final Supplier<Optional<Pipeline>> pipeline;
 
-    public AgentAdminService(AgentConfig config, Source source, MetricRegistry registry, Supplier<Optional<Pipeline>> pipeline) {
+    public AgentAdminService(
+            AgentConfig config, Source source, MetricRegistry registry, Supplier<Optional<Pipeline>> pipeline) {
         this.config = config;
         this.source = source;
         this.registry = registry;
@@ -129,7 +131,8 @@ public final class AgentAdminService extends AgentAdminGrpc.AgentAdminImplBase {
                     .setBufferBytes(running.buffer().bytes())
                     .setBufferBatches(running.buffer().batches());
             Capture.loading(requireNonNull(running.buffer().last()))
-                    .forEach((name, loading) -> status.addTablesBuilder().setName(name.toString()).setLoading(loading));
+                    .forEach((name, loading) ->
+                            status.addTablesBuilder().setName(name.toString()).setLoading(loading));
             Frontier frontier = running.capture().frontier();
             if (frontier != null) {
                 status.setSourceLagMillis(frontier.ageMillis());

@@ -1,16 +1,17 @@
 package io.millrace.agent.buffer;
 
-import io.millrace.v1.Batch;
-import io.millrace.proto.row.BigEndian;
-import io.millrace.v1.Checkpoint;
-import java.time.Duration;
-import org.jspecify.annotations.Nullable;
-import java.util.OptionalLong;
-import java.nio.file.Path;
-import io.millrace.v1.Position;
-import io.millrace.proto.row.RowBuffer;
-import io.millrace.proto.batch.Sealed;
 import static java.util.Objects.requireNonNull;
+
+import io.millrace.proto.batch.Sealed;
+import io.millrace.proto.row.BigEndian;
+import io.millrace.proto.row.RowBuffer;
+import io.millrace.v1.Batch;
+import io.millrace.v1.Checkpoint;
+import io.millrace.v1.Position;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Batches between capture and acknowledgement. Capture appends a step's batches, seals them with a checkpoint, and
@@ -93,7 +94,10 @@ public final class CutBuffer implements AutoCloseable {
             edit.put(key(BATCH, sequence), bytes);
             edit.put(
                     key(ENTRY, sequence),
-                    new RowBuffer(16).putLong(batch.getPosition().getToken()).putLong(total).array());
+                    new RowBuffer(16)
+                            .putLong(batch.getPosition().getToken())
+                            .putLong(total)
+                            .array());
         });
         appendedBytes = total;
     }
@@ -160,7 +164,9 @@ public final class CutBuffer implements AutoCloseable {
             return trimmed == 0 ? OptionalLong.of(1) : OptionalLong.empty();
         }
         long sequence = durable.getSequence();
-        boolean known = sequence >= trimmed && sequence <= sequence(last) && entry(sequence).token() == durable.getToken();
+        boolean known = sequence >= trimmed
+                && sequence <= sequence(last)
+                && entry(sequence).token() == durable.getToken();
         return known ? OptionalLong.of(sequence + 1) : OptionalLong.empty();
     }
 

@@ -1,17 +1,17 @@
 package io.millrace.agent.capture;
 
-import io.millrace.v1.Batch;
-import io.millrace.proto.batch.Changes;
 import io.millrace.agent.buffer.CutBuffer;
-import io.millrace.v1.CutEnd;
-import org.jspecify.annotations.Nullable;
+import io.millrace.proto.UserException;
+import io.millrace.proto.batch.Changes;
 import io.millrace.proto.batch.Op;
 import io.millrace.proto.batch.Payloads;
-import io.millrace.v1.Position;
+import io.millrace.proto.batch.Rows;
 import io.millrace.proto.row.RowBuffer;
 import io.millrace.proto.row.RowSink;
-import io.millrace.proto.batch.Rows;
-import io.millrace.proto.UserException;
+import io.millrace.v1.Batch;
+import io.millrace.v1.CutEnd;
+import io.millrace.v1.Position;
+import org.jspecify.annotations.Nullable;
 
 /** Packs one step after another into batches, and appends them to the buffer. */
 final class BatchWriter {
@@ -90,7 +90,8 @@ final class BatchWriter {
                 .build();
         Batch.Builder batch = Batch.newBuilder().setPosition(position);
         if (count > 0) {
-            Payloads.pack(entries, packed, batch.setContent(content).setTable(table).setEntries(count));
+            Payloads.pack(
+                    entries, packed, batch.setContent(content).setTable(table).setEntries(count));
         }
         if (end != null) {
             batch.setCutEnd(end);

@@ -1,30 +1,31 @@
 package io.millrace.agent.capture;
 
+import static java.util.Objects.requireNonNull;
+
 import io.millrace.agent.AgentConfig;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicReference;
-import io.millrace.v1.Checkpoint;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import io.millrace.agent.buffer.CutBuffer;
-import io.millrace.proto.jdbc.DatabaseException;
-import java.time.Duration;
-import java.lang.System.Logger.Level;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.lang.System.Logger;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import io.millrace.v1.Proof;
-import java.util.Queue;
-import java.util.concurrent.Semaphore;
-import java.util.Set;
 import io.millrace.agent.source.Source;
-import java.util.stream.Stream;
-import io.millrace.proto.shape.TableName;
-import java.util.concurrent.TimeUnit;
 import io.millrace.proto.Trouble;
 import io.millrace.proto.UserException;
-import static java.util.Objects.requireNonNull;
+import io.millrace.proto.jdbc.DatabaseException;
+import io.millrace.proto.shape.TableName;
+import io.millrace.v1.Checkpoint;
+import io.millrace.v1.Proof;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The capture thread: decides when to take a step, keeps triggers installed, and recovers from every failure. */
 public final class Capture implements AutoCloseable {
@@ -79,14 +80,18 @@ public final class Capture implements AutoCloseable {
     public void start() {
         List<TableName> tables = source.tables();
         Checkpoint last = buffer.last();
-        Stream<TableName> known = last == null ? Stream.empty() : last.getTablesList().stream().map(Ledger::name);
+        Stream<TableName> known =
+                last == null ? Stream.empty() : last.getTablesList().stream().map(Ledger::name);
         selection.requireNamed(Stream.concat(tables.stream(), known).toList());
         captured = selection.select(tables);
         lookedNanos = System.nanoTime();
         source.install(captured);
         cutter.recover();
         removeUnwantedTriggers();
-        LOG.log(Level.INFO, "capturing " + captured.size() + (captured.size() == 1 ? " table" : " tables") + " of " + config.name());
+        LOG.log(
+                Level.INFO,
+                "capturing " + captured.size() + (captured.size() == 1 ? " table" : " tables") + " of "
+                        + config.name());
         thread.start();
     }
 
@@ -248,8 +253,9 @@ public final class Capture implements AutoCloseable {
 
     private void removeUnwantedTriggers() {
         Set<TableName> wanted = Set.copyOf(captured);
-        List<TableName> unwanted =
-                source.installed().stream().filter(table -> !wanted.contains(table)).toList();
+        List<TableName> unwanted = source.installed().stream()
+                .filter(table -> !wanted.contains(table))
+                .toList();
         if (unwanted.isEmpty()) {
             return;
         }

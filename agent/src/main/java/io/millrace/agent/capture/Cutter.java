@@ -1,33 +1,34 @@
 package io.millrace.agent.capture;
 
-import java.util.Arrays;
-import io.millrace.v1.Batch;
+import static java.util.Objects.requireNonNull;
+
 import com.google.protobuf.ByteString;
-import io.millrace.agent.source.ChangeSink;
-import io.millrace.v1.Checkpoint;
 import io.millrace.agent.buffer.CutBuffer;
-import io.millrace.v1.CutEnd;
-import java.util.HashSet;
-import java.lang.System.Logger.Level;
-import java.util.LinkedHashSet;
-import java.util.List;
-import java.lang.System.Logger;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import io.millrace.agent.source.ChangeSink;
+import io.millrace.agent.source.Source;
+import io.millrace.agent.source.Step;
 import io.millrace.proto.batch.Op;
 import io.millrace.proto.batch.Payloads;
-import io.millrace.v1.Position;
-import io.millrace.v1.Proof;
 import io.millrace.proto.row.RowBuffer;
 import io.millrace.proto.row.RowDigest;
 import io.millrace.proto.row.RowSink;
-import java.security.SecureRandom;
-import java.util.Set;
-import io.millrace.agent.source.Source;
-import io.millrace.agent.source.Step;
 import io.millrace.proto.shape.TableName;
+import io.millrace.v1.Batch;
+import io.millrace.v1.Checkpoint;
+import io.millrace.v1.CutEnd;
+import io.millrace.v1.Position;
+import io.millrace.v1.Proof;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.security.SecureRandom;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
 
 /** Takes one capture step at a time: source to buffer, exactly once. */
 final class Cutter {
@@ -102,7 +103,10 @@ final class Cutter {
         Ledger ledger = new Ledger(start);
         Set<TableName> toReload = new LinkedHashSet<>();
         if (buffer.bytes() < Math.min(RELOAD_AHEAD_BYTES, maxBuffer)) {
-            captured.stream().filter(name -> !ledger.isLoaded(name)).limit(RANGE_TABLES).forEach(toReload::add);
+            captured.stream()
+                    .filter(name -> !ledger.isLoaded(name))
+                    .limit(RANGE_TABLES)
+                    .forEach(toReload::add);
         }
         Set<TableName> toRead = new HashSet<>(toReload);
         if (proof != null) {
@@ -124,14 +128,16 @@ final class Cutter {
             boolean newsworthy =
                     writer.entries() > 0 || start.getCutOpen() || !end.build().equals(CutEnd.getDefaultInstance());
             writer.finish(closed && newsworthy ? end.setSourceTime(step.time()).build() : null);
-            Checkpoint.Builder next = ledger.toCheckpoint().setPosition(writer.position()).setCutOpen(!closed);
+            Checkpoint.Builder next =
+                    ledger.toCheckpoint().setPosition(writer.position()).setCutOpen(!closed);
             if (step.consumed() || !next.build().equals(start)) {
                 buffer.seal(next.setMark(ByteString.copyFrom(step.mark())).build());
                 step.commit();
                 buffer.release();
             }
             List<TableName> unrecorded = captured.stream()
-                    .filter(name -> step.tables().containsKey(name) && !step.tables().get(name).recording())
+                    .filter(name -> step.tables().containsKey(name)
+                            && !step.tables().get(name).recording())
                     .toList();
             return new Outcome(closed, step.time(), unrecorded, reloading);
         }
@@ -194,9 +200,7 @@ final class Cutter {
         RowSink digests = writer.rows(Batch.Content.CONTENT_DIGESTS, request.getTable());
         RowSink rows = (row, offset, length) -> {
             UUID identity = digest.identity(row, offset, length);
-            entry.clear()
-                    .uuidCell(identity.getMostSignificantBits(), identity.getLeastSignificantBits())
-                    .longCell(digest.digest(row, offset, length));
+            entry.clear().uuidCell(identity).longCell(digest.digest(row, offset, length));
             digest.keyCells(row, offset, length, entry);
             digests.row(entry);
         };

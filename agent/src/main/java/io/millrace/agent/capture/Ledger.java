@@ -1,17 +1,18 @@
 package io.millrace.agent.capture;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.protobuf.ByteString;
+import io.millrace.agent.source.Step;
+import io.millrace.proto.shape.TableName;
 import io.millrace.v1.Checkpoint;
 import io.millrace.v1.CutEnd;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import io.millrace.agent.source.Step;
-import io.millrace.proto.shape.TableName;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
 
 /** What capture knows of each table during one step: which are current, and which need or are in a reload. */
 final class Ledger {

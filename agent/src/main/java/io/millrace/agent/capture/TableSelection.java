@@ -1,14 +1,14 @@
 package io.millrace.agent.capture;
 
 import io.millrace.agent.AgentConfig;
+import io.millrace.agent.AgentConfig.TableRule;
+import io.millrace.proto.NamePattern;
+import io.millrace.proto.Nearest;
+import io.millrace.proto.UserException;
+import io.millrace.proto.shape.TableName;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import io.millrace.proto.NamePattern;
-import io.millrace.proto.Nearest;
-import io.millrace.proto.shape.TableName;
-import io.millrace.proto.UserException;
-import io.millrace.agent.AgentConfig.TableRule;
 
 /** Which tables the config captures. A name beats a pattern; otherwise the last matching pattern wins. */
 public final class TableSelection {
@@ -51,9 +51,10 @@ public final class TableSelection {
     /** The tables that a command's arguments name. */
     public static List<TableName> named(String source, List<String> names, List<TableName> tables) {
         return names.stream()
-                .map(name -> name.startsWith(source + ".") && matching(name, tables).isEmpty()
-                        ? name.substring(source.length() + 1)
-                        : name)
+                .map(name ->
+                        name.startsWith(source + ".") && matching(name, tables).isEmpty()
+                                ? name.substring(source.length() + 1)
+                                : name)
                 .flatMap(name -> require(name, "", tables).stream())
                 .distinct()
                 .toList();

@@ -8,7 +8,7 @@ public interface ChangeSink {
      * One image or state of a row, whose bytes are valid only during the call. An equal value has equal cells here and in
      * a range. A keyed table uses either INSERT and DELETE or PUT and REMOVE; a bag uses INSERT and DELETE.
      *
-     * @param transaction the same for all changes of one transaction, and for no other in the cut. A source that cannot
+     * @param transaction the same for all changes of one transaction, and for no other since the last restart. A source that cannot
      *     tell transactions apart gives each change its own
      * @param ordinal rises from each transaction's changes of a key to the next transaction's; of PUT and REMOVE, the
      *     highest is the last word

@@ -1,18 +1,18 @@
 package io.millrace.agent.uplink;
 
-import javax.net.ssl.SSLException;
+import static java.util.Objects.requireNonNull;
+
+import io.grpc.Status;
 import io.grpc.stub.ClientCallStreamObserver;
 import io.grpc.stub.ClientResponseObserver;
-import java.util.function.Consumer;
-import io.millrace.v1.Downstream;
-import io.grpc.ManagedChannel;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import io.grpc.Status;
-import io.millrace.v1.Upstream;
 import io.millrace.proto.UserException;
+import io.millrace.v1.Downstream;
+import io.millrace.v1.Upstream;
 import io.millrace.v1.Welcome;
-import static java.util.Objects.requireNonNull;
+import java.util.Objects;
+import java.util.function.Consumer;
+import javax.net.ssl.SSLException;
+import org.jspecify.annotations.Nullable;
 
 /** One stream to a collector, with blocking sends. */
 final class Call implements ClientResponseObserver<Upstream, Downstream>, AutoCloseable {
@@ -110,11 +110,15 @@ final class Call implements ClientResponseObserver<Upstream, Downstream>, AutoCl
     }
 
     private UserException explain(Status status) {
-        String reason = Objects.requireNonNullElse(status.getDescription(), status.getCode().toString());
+        String reason = Objects.requireNonNullElse(
+                status.getDescription(), status.getCode().toString());
         Throwable cause = status.getCause();
         String enroll = "Run millrace enroll on the collector, and put the file that it writes beside agent.yaml.";
         if (cause instanceof SSLException) {
-            return new UserException("Cannot connect to the collector: it does not accept this agent's credentials, or is not the one that issued them.", enroll, cause);
+            return new UserException(
+                    "Cannot connect to the collector: it does not accept this agent's credentials, or is not the one that issued them.",
+                    enroll,
+                    cause);
         }
         return switch (status.getCode()) {
             case PERMISSION_DENIED, UNAUTHENTICATED ->

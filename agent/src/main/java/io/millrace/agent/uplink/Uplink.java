@@ -1,30 +1,30 @@
 package io.millrace.agent.uplink;
 
-import io.millrace.v1.Ack;
-import java.util.concurrent.atomic.AtomicBoolean;
-import io.millrace.agent.capture.Capture;
-import io.millrace.v1.Chunk;
+import com.codahale.metrics.Meter;
+import com.codahale.metrics.MetricRegistry;
+import com.google.protobuf.UnsafeByteOperations;
+import io.grpc.ManagedChannel;
 import io.millrace.agent.buffer.CutBuffer;
-import io.millrace.v1.Downstream;
-import java.time.Duration;
+import io.millrace.agent.capture.Capture;
 import io.millrace.agent.capture.Frontier;
+import io.millrace.proto.Trouble;
+import io.millrace.proto.UserException;
+import io.millrace.v1.Ack;
+import io.millrace.v1.Chunk;
+import io.millrace.v1.Downstream;
 import io.millrace.v1.Heartbeat;
 import io.millrace.v1.Hello;
 import io.millrace.v1.IngestGrpc;
-import java.lang.System.Logger.Level;
-import java.util.List;
-import java.lang.System.Logger;
-import io.grpc.ManagedChannel;
-import com.codahale.metrics.Meter;
-import com.codahale.metrics.MetricRegistry;
-import org.jspecify.annotations.Nullable;
-import java.util.OptionalLong;
 import io.millrace.v1.Position;
-import io.millrace.proto.Trouble;
-import com.google.protobuf.UnsafeByteOperations;
 import io.millrace.v1.Upstream;
-import io.millrace.proto.UserException;
 import io.millrace.v1.Welcome;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.time.Duration;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 
 /** The sending thread: streams released batches to a collector, trims what it acknowledges, and reconnects. */
 public final class Uplink implements AutoCloseable {
@@ -43,7 +43,8 @@ public final class Uplink implements AutoCloseable {
     /** What the collector last said, on a stream that continues this buffer. Null without such a stream. */
     private @Nullable Ack acknowledged;
 
-    public Uplink(String source, List<ManagedChannel> collectors, CutBuffer buffer, Capture capture, MetricRegistry metrics) {
+    public Uplink(
+            String source, List<ManagedChannel> collectors, CutBuffer buffer, Capture capture, MetricRegistry metrics) {
         this.source = source;
         this.collectors = collectors;
         this.buffer = buffer;
@@ -116,12 +117,11 @@ public final class Uplink implements AutoCloseable {
             }
             LOG.log(Level.INFO, "connected to the collector");
             boolean sameEpoch = welcome.getDurable().getEpoch() == epoch;
-            acknowledge(
-                    Ack.newBuilder()
-                            .setEpoch(epoch)
-                            .setDurable(next.getAsLong() - 1)
-                            .setApplied(sameEpoch ? welcome.getApplied() : 0)
-                            .build());
+            acknowledge(Ack.newBuilder()
+                    .setEpoch(epoch)
+                    .setDurable(next.getAsLong() - 1)
+                    .setApplied(sameEpoch ? welcome.getApplied() : 0)
+                    .build());
             send(call, next.getAsLong(), generation);
         } finally {
             synchronized (this) {
@@ -156,7 +156,8 @@ public final class Uplink implements AutoCloseable {
     }
 
     private Heartbeat.Builder heartbeat() {
-        Heartbeat.Builder beat = Heartbeat.newBuilder().setBufferBytes(buffer.bytes()).setProblem(capture.problem());
+        Heartbeat.Builder beat =
+                Heartbeat.newBuilder().setBufferBytes(buffer.bytes()).setProblem(capture.problem());
         Frontier frontier = capture.frontier();
         if (frontier != null) {
             beat.setEpoch(frontier.position().getEpoch())

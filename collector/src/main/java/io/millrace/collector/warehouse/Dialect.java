@@ -65,6 +65,9 @@ public interface Dialect {
      */
     String differs(List<String> left, List<String> right);
 
+    /** A literal text. */
+    String text(String value);
+
     /** A literal timestamp with time zone. */
     String timestamp(Instant instant);
 

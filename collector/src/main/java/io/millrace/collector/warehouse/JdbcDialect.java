@@ -77,6 +77,11 @@ public abstract class JdbcDialect implements Dialect {
     }
 
     @Override
+    public final String text(String value) {
+        return "'" + value.replace("'", "''") + "'";
+    }
+
+    @Override
     public final String createTableLike(Table table, String select) {
         return "CREATE TABLE " + name(table) + " AS " + withoutRows(select);
     }

@@ -5,7 +5,9 @@ import io.millrace.proto.jdbc.Sql;
 import io.millrace.proto.row.RowSink;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A session's order of work: sinks are flushed before each statement, and a transaction that failed never commits. */
@@ -44,6 +46,14 @@ public abstract class JdbcSession implements Session {
     @Override
     public <T> List<T> query(String sql, Sql.Mapper<T> mapper, @Nullable Object... parameters) {
         return afterSinks(() -> Sql.query(connection, sql, mapper, parameters));
+    }
+
+    /** Runs a query of two text columns. */
+    protected final Map<String, String> pairs(String sql, Object... parameters) {
+        Map<String, String> pairs = new LinkedHashMap<>();
+        query(sql, row -> Map.entry(row.getString(1), row.getString(2)), parameters)
+                .forEach(pair -> pairs.put(pair.getKey(), pair.getValue()));
+        return pairs;
     }
 
     @Override

@@ -4,6 +4,7 @@ import io.millrace.proto.jdbc.DatabaseException;
 import io.millrace.proto.jdbc.Sql;
 import io.millrace.proto.row.RowSink;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,7 +41,15 @@ public interface Session extends AutoCloseable {
     void analyze(Table table, long rows);
 
     /** The names of a table's columns in order, or none if there is no such table or view. */
-    List<String> columns(Table table);
+    default List<String> columns(Table table) {
+        return List.copyOf(types(table).keySet());
+    }
+
+    /** Each of a table's columns, in order, with its type as the engine would write it. */
+    Map<String, String> types(Table table);
+
+    /** Whether the statement itself or a value in it was at fault, and not the server or the connection. */
+    boolean isRefusal(DatabaseException failure);
 
     /** Whether the failure means that a row's key was already taken. */
     boolean isDuplicateKey(DatabaseException failure);

@@ -60,7 +60,7 @@ public final class Changes {
         return BigEndian.getInt(payload, at + 1);
     }
 
-    /** Tells the transactions of one cut apart. It says nothing of their order. */
+    /** Tells the transactions of one epoch apart. It says nothing of their order. */
     public long transaction() {
         return BigEndian.getLong(payload, at + 5);
     }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.millrace.proto.Micros;
 import java.util.Arrays;
+import java.util.UUID;
 
 /** A reusable, growing array of bytes. {@code put} methods add bare bytes; the others add whole cells. */
 public final class RowBuffer {
@@ -33,6 +34,10 @@ public final class RowBuffer {
 
     public byte[] toArray() {
         return Arrays.copyOf(bytes, size);
+    }
+
+    public boolean sameAs(RowBuffer other) {
+        return Arrays.equals(bytes, 0, size, other.bytes, 0, other.size);
     }
 
     public RowBuffer clear() {
@@ -150,6 +155,10 @@ public final class RowBuffer {
 
     public RowBuffer uuidCell(long high, long low) {
         return putInt(16).putLong(high).putLong(low);
+    }
+
+    public RowBuffer uuidCell(UUID value) {
+        return uuidCell(value.getMostSignificantBits(), value.getLeastSignificantBits());
     }
 
     /** A timestamp, from microseconds since 1970. */

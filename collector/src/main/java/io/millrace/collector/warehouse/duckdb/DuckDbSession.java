@@ -11,6 +11,7 @@ import io.millrace.proto.row.RowSink;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +22,9 @@ final class DuckDbSession extends JdbcSession {
             Pattern.compile("violates (primary key|unique) constraint|PRIMARY KEY or UNIQUE constraint violation");
 
     private static final String REPLACE_ROWS = "SET SESSION force_update_to_del_and_insert = ";
+
+    private static final Pattern REFUSAL = Pattern.compile(
+            "(Binder|Parser|Catalog|Conversion|Constraint|Invalid Input|Out of Range|Not implemented|Mismatch Type|Permission) Error");
 
     private final DuckDbDialect dialect;
     private boolean open;
@@ -75,12 +79,17 @@ final class DuckDbSession extends JdbcSession {
     }
 
     @Override
-    public List<String> columns(Table table) {
-        return query("""
-                SELECT column_name FROM duckdb_columns()
+    public Map<String, String> types(Table table) {
+        return pairs("""
+                SELECT column_name, data_type FROM duckdb_columns()
                 WHERE database_name = ? AND lower(schema_name) = lower(?) AND lower(table_name) = lower(?)
                 ORDER BY column_index
-                """, row -> row.getString(1), dialect.catalog(table), dialect.schema(table), table.name());
+                """, dialect.catalog(table), dialect.schema(table), table.name());
+    }
+
+    @Override
+    public boolean isRefusal(DatabaseException failure) {
+        return REFUSAL.matcher(String.valueOf(failure.getMessage())).lookingAt();
     }
 
     @Override

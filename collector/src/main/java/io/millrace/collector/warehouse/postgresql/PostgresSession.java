@@ -11,11 +11,15 @@ import io.millrace.proto.row.RowSink;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 
 /** One connection to PostgreSQL. */
 final class PostgresSession extends JdbcSession {
     /** Below this, the planner's guess from a table's pages is good enough. */
     private static final long ROWS_WORTH_ANALYZING = 2000;
+
+    /** Unsupported, cardinality, data, constraint, dependent object, syntax or access, program limit, and raised. */
+    private static final List<String> REFUSALS = List.of("0A", "21", "22", "23", "2B", "42", "54", "P0");
 
     private static final String UNIQUE_VIOLATION = "23505";
 
@@ -59,14 +63,19 @@ final class PostgresSession extends JdbcSession {
     }
 
     @Override
-    public List<String> columns(Table table) {
-        return query("""
-                SELECT a.attname
+    public Map<String, String> types(Table table) {
+        return pairs("""
+                SELECT a.attname, pg_catalog.format_type(a.atttypid, a.atttypmod)
                 FROM pg_catalog.pg_attribute a JOIN pg_catalog.pg_class c ON c.oid = a.attrelid
                 WHERE c.oid = to_regclass(?) AND c.relkind IN ('r', 'p', 'v', 'm', 'f')
                   AND a.attnum > 0 AND NOT a.attisdropped
                 ORDER BY a.attnum
-                """, row -> row.getString(1), dialect.name(table));
+                """, dialect.name(table));
+    }
+
+    @Override
+    public boolean isRefusal(DatabaseException failure) {
+        return REFUSALS.stream().anyMatch(failure.state()::startsWith);
     }
 
     @Override

@@ -1,0 +1,62 @@
+package io.millrace.collector.admin;
+
+import io.grpc.stub.StreamObserver;
+import io.millrace.collector.ingest.IngestService;
+import io.millrace.collector.ingest.Loading;
+import io.millrace.collector.mirror.Mirror;
+import io.millrace.collector.mirror.Mirrors;
+import io.millrace.collector.warehouse.Bookkeeping;
+import io.millrace.collector.warehouse.Session;
+import io.millrace.collector.warehouse.Work;
+import io.millrace.proto.endpoint.Metrics;
+import io.millrace.proto.endpoint.Replies;
+import io.millrace.v1.CollectorAdminGrpc;
+import io.millrace.v1.CollectorStatus;
+import io.millrace.v1.CollectorStatusRequest;
+import io.millrace.v1.QueryPage;
+import io.millrace.v1.QueryRequest;
+import io.millrace.v1.TableVerdict;
+import io.millrace.v1.VerifyRequest;
+import java.util.List;
+import java.util.function.Function;
+
+/** What commands ask of a collector. */
+public final class CollectorAdminService extends CollectorAdminGrpc.CollectorAdminImplBase {
+    private final Loading loading;
+    private final IngestService ingest;
+
+    public CollectorAdminService(Loading loading, IngestService ingest) {
+        this.loading = loading;
+        this.ingest = ingest;
+    }
+
+    @Override
+    public void status(CollectorStatusRequest request, StreamObserver<CollectorStatus> reply) {
+        Replies.one(
+                reply,
+                () -> read(work -> StatusReport.of(work, ingest, loading.models()))
+                        .addAllMetrics(Metrics.of(loading.metrics()))
+                        .build());
+    }
+
+    @Override
+    public void verify(VerifyRequest request, StreamObserver<TableVerdict> replies) {
+        Replies.many(replies, verdicts -> {
+            List<Mirror> all = read(work -> Bookkeeping.exists(work) ? Mirrors.read(work, null) : List.of());
+            Verification verification = new Verification(ingest);
+            Verification.select(all, request.getTablesList())
+                    .forEach(mirror -> verdicts.accept(verification.verify(mirror)));
+        });
+    }
+
+    @Override
+    public void query(QueryRequest request, StreamObserver<QueryPage> replies) {
+        Replies.many(replies, pages -> loading.warehouse().query(request.getSql(), pages));
+    }
+
+    private <T> T read(Function<Work, T> reader) {
+        try (Session session = loading.warehouse().open()) {
+            return reader.apply(new Work(session, loading.warehouse().dialect()));
+        }
+    }
+}

@@ -1,0 +1,197 @@
+package io.millrace.collector.ingest;
+
+import com.google.protobuf.ByteString;
+import io.grpc.Status;
+import io.grpc.stub.StreamObserver;
+import io.millrace.collector.mirror.Mirror;
+import io.millrace.proto.Trouble;
+import io.millrace.proto.UserException;
+import io.millrace.proto.batch.Payloads;
+import io.millrace.proto.batch.Sealed;
+import io.millrace.proto.endpoint.Replies;
+import io.millrace.proto.jdbc.DatabaseException;
+import io.millrace.proto.row.RowBuffer;
+import io.millrace.v1.Ack;
+import io.millrace.v1.Batch;
+import io.millrace.v1.CollectorStatus;
+import io.millrace.v1.Downstream;
+import io.millrace.v1.Proof;
+import io.millrace.v1.TableVerdict;
+import io.millrace.v1.Upstream;
+import io.millrace.v1.Welcome;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** One agent's stream: gRPC's threads fill the inbox, and a thread of its own loads it. */
+public final class Link {
+    private static final Duration IDLE = Duration.ofMillis(100);
+
+    /** How often an idle source's time is stored. */
+    private static final Duration TOUCH = Duration.ofSeconds(10);
+
+    private static final Logger LOG = System.getLogger(Link.class.getName());
+
+    private final Loading loading;
+    private final String source;
+    private final Trouble trouble;
+    private final StreamObserver<Downstream> agent;
+    private final Inbox inbox;
+    private final Proofs proofs = new Proofs();
+    private final Lag lag = new Lag();
+    private final RowBuffer chunks = new RowBuffer(2 * Payloads.TARGET_BYTES);
+    private final Thread thread;
+    private final SecureRandom random = new SecureRandom();
+    private volatile boolean streaming;
+    private boolean ended;
+
+    /** Waits for {@code replaced}, an earlier stream of the source, to finish its last load. */
+    Link(Loading loading, String source, Trouble trouble, StreamObserver<Downstream> agent, @Nullable Link replaced) {
+        this.loading = loading;
+        this.source = source;
+        this.trouble = trouble;
+        this.agent = agent;
+        inbox = new Inbox(loading.loadBytes());
+        Thread earlier = replaced == null ? null : replaced.thread;
+        thread = new Thread(() -> run(earlier), "load-" + source);
+        thread.setDaemon(true);
+    }
+
+    /** Whether the agent has accepted the welcome, and is still there. */
+    public boolean isConnected() {
+        return streaming && !inbox.isClosed();
+    }
+
+    /** Why the agent is not capturing, or empty. */
+    public String agentProblem() {
+        return lag.problem();
+    }
+
+    public void describeLag(CollectorStatus.Source.Builder status) {
+        lag.describe(status);
+    }
+
+    /** Asks the agent for a table's digests. The verdict comes when their cut has been loaded. */
+    public CompletableFuture<TableVerdict> verify(Mirror mirror) {
+        Proof request = Proof.newBuilder()
+                .setRequest(random.nextLong())
+                .setTable(mirror.streamId())
+                .build();
+        CompletableFuture<TableVerdict> verdict = proofs.await(request);
+        send(Downstream.newBuilder().setProof(request));
+        return verdict;
+    }
+
+    void start() {
+        thread.start();
+    }
+
+    /** Blocks while the inbox is full, which is what slows the agent. */
+    void receive(Upstream message) throws InterruptedException {
+        streaming = true;
+        if (message.hasHeartbeat()) {
+            lag.heard(message.getHeartbeat());
+        } else if (message.hasChunk()) {
+            ByteString bytes = message.getChunk().getBytes();
+            if (bytes.size() > Payloads.MAX_BYTES - chunks.size()) {
+                throw new Sealed.DamagedException("Invalid batch: it is larger than any that an agent makes", null);
+            }
+            int at = chunks.reserve(bytes.size());
+            bytes.copyTo(chunks.array(), at);
+            if (message.getChunk().getLast()) {
+                Batch batch = Sealed.open(chunks.toArray(), Batch.parser());
+                chunks.release();
+                lag.received(batch);
+                inbox.put(batch);
+            }
+        }
+    }
+
+    /** Ends the stream. A load that is under way still commits. */
+    synchronized void end(@Nullable Throwable cause) {
+        if (!ended) {
+            ended = true;
+            inbox.close();
+            proofs.end(cause == null ? "its agent disconnected; run verify again" : UserException.describe(cause));
+            agent.onError(
+                    cause == null
+                            ? Status.UNAVAILABLE
+                                    .withDescription("it closed the stream")
+                                    .asRuntimeException()
+                            : Replies.toStatus(cause));
+        }
+    }
+
+    void awaitEnd(Duration patience) throws InterruptedException {
+        thread.join(patience.toMillis());
+    }
+
+    private void run(@Nullable Thread earlier) {
+        try {
+            if (earlier != null) {
+                earlier.join();
+            }
+            try (Loader loader = new Loader(loading, source, proofs)) {
+                load(loader);
+            }
+        } catch (RuntimeException | OutOfMemoryError e) {
+            RuntimeException failure = explain(UserException.of(e));
+            trouble.report(failure);
+            end(failure);
+        } catch (InterruptedException e) {
+            end(null);
+        }
+    }
+
+    private void load(Loader loader) throws InterruptedException {
+        lag.stored(loader.progress());
+        send(Downstream.newBuilder()
+                .setWelcome(Welcome.newBuilder()
+                        .setDurable(loader.progress().durable())
+                        .setApplied(loader.progress().applied())));
+        LOG.log(Level.INFO, source + " has connected");
+        while (!inbox.isClosed()) {
+            List<Batch> batches = inbox.take(IDLE);
+            if (!batches.isEmpty()) {
+                loader.store(batches);
+            } else if (!lag.isCaughtUp()) {
+                continue;
+            } else if (lag.currentAsOf() - loader.progress().sourceTime() > TimeUnit.MICROSECONDS.convert(TOUCH)) {
+                loader.touch(lag.currentAsOf());
+            }
+            Progress progress = loader.progress();
+            lag.stored(progress);
+            trouble.clear();
+            send(Downstream.newBuilder()
+                    .setAck(Ack.newBuilder()
+                            .setEpoch(progress.durable().getEpoch())
+                            .setDurable(progress.durable().getSequence())
+                            .setApplied(progress.applied())));
+        }
+        if (lag.currentAsOf() > loader.progress().sourceTime()) {
+            loader.touch(lag.currentAsOf());
+        }
+        LOG.log(Level.INFO, source + " has disconnected");
+    }
+
+    private synchronized void send(Downstream.Builder message) {
+        if (!ended) {
+            agent.onNext(message.build());
+        }
+    }
+
+    private static RuntimeException explain(RuntimeException failure) {
+        if (failure instanceof DatabaseException refused && refused.state().equals("42501")) {
+            return new UserException(
+                    "Cannot write to the warehouse: " + refused.getMessage(),
+                    "Run GRANT CREATE, TEMPORARY ON DATABASE for the warehouse's user, which must also own Millrace's tables.",
+                    refused);
+        }
+        return failure;
+    }
+}

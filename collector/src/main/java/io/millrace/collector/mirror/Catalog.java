@@ -1,0 +1,263 @@
+package io.millrace.collector.mirror;
+
+import io.millrace.collector.warehouse.Bookkeeping;
+import io.millrace.collector.warehouse.Columns;
+import io.millrace.collector.warehouse.Dialect;
+import io.millrace.collector.warehouse.Table;
+import io.millrace.collector.warehouse.Work;
+import io.millrace.proto.UserException;
+import io.millrace.proto.shape.Column;
+import io.millrace.proto.shape.TableName;
+import io.millrace.proto.shape.TableShape;
+import io.millrace.v1.CutEnd;
+import io.millrace.v1.Departure;
+import io.millrace.v1.Reload;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One source's mirrors, and the turns in their lives: created, reloaded, loaded, departed. */
+public final class Catalog {
+    private final Work work;
+    private final String source;
+    private final Function<Table, Needs> needs;
+    private final List<Mirror> mirrors;
+    private final Map<Integer, Mirror> byStreamId = new HashMap<>();
+
+    public Catalog(Work work, String source, Function<Table, Needs> needs) {
+        this.work = work;
+        this.source = source;
+        this.needs = needs;
+        this.mirrors = new ArrayList<>(Mirrors.read(work, source));
+        mirrors.stream()
+                .filter(mirror -> mirror.streamId != 0)
+                .forEach(mirror -> byStreamId.put(mirror.streamId, mirror));
+    }
+
+    /** The mirror of the table that batches call {@code streamId}, or null if none has been announced. */
+    public @Nullable Mirror find(int streamId) {
+        return byStreamId.get(streamId);
+    }
+
+    Needs needs(Mirror mirror) {
+        return needs.apply(mirror.table);
+    }
+
+    /** Gives each loaded mirror what the config now asks of it. */
+    public void meetNeeds() {
+        mirrors.stream().filter(mirror -> mirror.loaded).forEach(this::meetNeeds);
+    }
+
+    /** A new epoch numbers its tables afresh. */
+    public void beginEpoch() {
+        for (Mirror mirror : byStreamId.values()) {
+            mirror.streamId = 0;
+            Mirrors.save(work, mirror);
+        }
+        byStreamId.clear();
+    }
+
+    /** Acts on a cut's reloads and departures. Returns the mirrors that lost all their rows. */
+    Set<Mirror> announce(CutEnd end) {
+        for (Departure departure : end.getDeparturesList()) {
+            Mirror mirror = byStreamId.remove(departure.getTable());
+            if (mirror != null) {
+                depart(mirror, departure.getCause());
+            }
+        }
+        Set<Mirror> emptied = new HashSet<>();
+        List<Reload> unknown = new ArrayList<>();
+        for (Reload reload : end.getReloadsList()) {
+            TableShape shape = TableShape.from(reload.getShape());
+            Optional<Mirror> known = mirrors.stream()
+                    .filter(mirror -> isSame(mirror.shape.name(), shape.name()))
+                    .findFirst();
+            if (known.isEmpty()) {
+                unknown.add(reload);
+            } else {
+                if (reshape(known.get(), shape, end.getSourceTime())) {
+                    emptied.add(known.get());
+                }
+                beginLoad(known.get(), reload, "reload", reload.getCause());
+            }
+        }
+        create(unknown);
+        mirrors.stream()
+                .filter(mirror -> mirror.streamId == 0 && mirror.state != Mirror.State.DEPARTED)
+                .forEach(mirror -> depart(mirror, "it is no longer captured"));
+        return emptied;
+    }
+
+    void index(Mirror mirror) {
+        if (mirror.indexed) {
+            return;
+        }
+        Dialect dialect = work.dialect();
+        work.run(dialect.createIndex(
+                mirror.table,
+                mirror.own("key"),
+                Columns.of(dialect, mirror.key()).names(),
+                true));
+        if (mirror.isBag()) {
+            work.run(dialect.createIndex(mirror.table, mirror.own("hash"), List.of(Added.ROW_HASH.name()), false));
+        }
+        mirror.indexed = true;
+        Mirrors.save(work, mirror);
+    }
+
+    void endLoad(Mirror mirror) {
+        index(mirror);
+        work.run("DROP TABLE IF EXISTS " + work.name(mirror.seenKeys()));
+        mirror.state = Mirror.State.CURRENT;
+        mirror.detail = "";
+        mirror.loaded = true;
+        Mirrors.save(work, mirror);
+        meetNeeds(mirror);
+        Bookkeeping.event(work, mirror.table, "loaded", "");
+    }
+
+    private void create(List<Reload> reloads) {
+        if (reloads.isEmpty()) {
+            return;
+        }
+        List<TableShape> shapes = reloads.stream()
+                .map(reload -> TableShape.from(reload.getShape()))
+                .toList();
+        List<String> names = tableNames()
+                .takeAll(shapes.stream()
+                        .map(TableShape::name)
+                        .map(name -> name.inDefaultSchema() ? name.name() : name.schema() + "__" + name.name())
+                        .toList());
+        for (int i = 0; i < shapes.size(); i++) {
+            Mirror mirror = new Mirror(unused(names.get(i)), mirrors.size() + 1, shapes.get(i));
+            Evolution.nameColumns(work, mirror);
+            mirror.hasInsertTime = needs(mirror).insertTime();
+            work.create(mirror.table, Added.after(mirror.stored(), mirror.added()));
+            mirrors.add(mirror);
+            beginLoad(mirror, reloads.get(i), "first load", "");
+        }
+    }
+
+    /** Returns whether the mirror had to be emptied: its rows cannot be matched with those to come. */
+    private boolean reshape(Mirror mirror, TableShape shape, long time) {
+        List<String> existing = work.session().columns(mirror.table);
+        if (existing.isEmpty()) {
+            work.create(
+                    mirror.table,
+                    Added.after(
+                            Added.after(
+                                    mirror.stored(),
+                                    mirror.dropped.stream()
+                                            .map(MirrorColumn::stored)
+                                            .toList()),
+                            mirror.added()));
+            mirror.indexed = false;
+        }
+        List<Column> keyBefore =
+                mirror.keyColumns().stream().map(MirrorColumn::source).toList();
+        List<Column> keyAfter = shape.key().stream().map(shape.columns()::get).toList();
+        boolean emptied = !mirror.loaded || shape.isBag() || !isSameKey(keyBefore, keyAfter) || existing.isEmpty();
+        if (emptied) {
+            History.stop(work, mirror, time);
+            Misfits.forgetAll(work, mirror);
+            work.run(work.dialect().dropIndex(mirror.table, mirror.own("key")));
+            work.run(work.dialect().dropIndex(mirror.table, mirror.own("hash")));
+            mirror.indexed = false;
+        }
+        Evolution.apply(work, mirror, shape);
+        List<String> present = work.session().columns(mirror.table);
+        mirror.added().stream()
+                .filter(column -> !present.contains(column.name()))
+                .forEach(column -> work.addColumn(mirror.table, column));
+        if (emptied) {
+            work.run("DELETE FROM " + work.name(mirror.table));
+            if (mirror.loaded && !mirror.history.isEmpty() && !mirror.isBag()) {
+                History.resume(work, mirror, time);
+            }
+        }
+        return emptied;
+    }
+
+    private void beginLoad(Mirror mirror, Reload reload, String kind, String cause) {
+        byStreamId.remove(mirror.streamId, mirror);
+        mirror.streamId = reload.getTable();
+        byStreamId.put(mirror.streamId, mirror);
+        mirror.state = Mirror.State.LOADING;
+        mirror.detail = cause.isEmpty() ? kind : cause;
+        work.run("DROP TABLE IF EXISTS " + work.name(mirror.seenKeys()));
+        if (mirror.isComparing()) {
+            work.create(mirror.seenKeys(), mirror.key());
+            index(mirror);
+        }
+        Mirrors.save(work, mirror);
+        Mirrors.saveColumns(work, mirror);
+        Bookkeeping.event(work, mirror.table, kind, cause);
+    }
+
+    private void depart(Mirror mirror, String cause) {
+        mirror.streamId = 0;
+        mirror.state = Mirror.State.DEPARTED;
+        mirror.detail = cause;
+        Mirrors.save(work, mirror);
+        Bookkeeping.event(work, mirror.table, "departed", cause);
+    }
+
+    /** A history, once begun, is kept: it is the only copy of the past, and a gap in it could not be mended. */
+    private void meetNeeds(Mirror mirror) {
+        Needs wanted = needs(mirror);
+        if (wanted.insertTime() && !mirror.hasInsertTime) {
+            work.addColumn(mirror.table, Added.INSERTED_AT);
+            work.run("UPDATE " + work.name(mirror.table) + " SET _inserted_at = _changed_at");
+            mirror.hasInsertTime = true;
+            Mirrors.save(work, mirror);
+        }
+        if (wanted.history() && mirror.history.isEmpty() && !mirror.isBag()) {
+            mirror.history =
+                    unused(tableNames().take(mirror.table.name() + "__history")).name();
+            History.begin(work, mirror);
+            Mirrors.save(work, mirror);
+            Bookkeeping.event(
+                    work, mirror.table, "history begun", mirror.historyTable().toString());
+        }
+    }
+
+    private Names tableNames() {
+        return new Names(mirrors.stream()
+                .flatMap(mirror -> Stream.of(mirror.table.name(), mirror.history))
+                .toList());
+    }
+
+    private Table unused(String name) {
+        Table table = new Table(source, name);
+        if (work.exists(table)) {
+            throw new UserException(
+                    "Cannot create " + table
+                            + " in the warehouse: a table of that name exists, and Millrace did not make it.",
+                    "Rename or drop that table, or give the source another name in agent.yaml.");
+        }
+        return table;
+    }
+
+    private static boolean isSame(TableName left, TableName right) {
+        return left.name().equals(right.name())
+                && (left.schema().equals(right.schema()) || (left.inDefaultSchema() && right.inDefaultSchema()));
+    }
+
+    private static boolean isSameKey(List<Column> before, List<Column> after) {
+        return before.size() == after.size()
+                && IntStream.range(0, before.size()).allMatch(i -> {
+                    Column old = before.get(i);
+                    Column now = after.get(i);
+                    return (old.id() == now.id() || old.name().equals(now.name()))
+                            && (old.type().equals(now.type()) || Widening.isExact(old.type(), now.type()));
+                });
+    }
+}

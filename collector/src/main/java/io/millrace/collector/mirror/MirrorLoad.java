@@ -1,0 +1,231 @@
+package io.millrace.collector.mirror;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+import io.millrace.collector.sort.Entries;
+import io.millrace.collector.sort.Sorter;
+import io.millrace.collector.warehouse.Columns;
+import io.millrace.collector.warehouse.Stage;
+import io.millrace.collector.warehouse.Table;
+import io.millrace.collector.warehouse.Work;
+import io.millrace.proto.Micros;
+import io.millrace.proto.UserException;
+import io.millrace.proto.batch.Changes;
+import io.millrace.proto.batch.Op;
+import io.millrace.proto.batch.Rows;
+import io.millrace.proto.row.RowBuffer;
+import io.millrace.proto.row.RowDigest;
+import io.millrace.v1.CutEnd;
+import io.millrace.v1.Reload;
+import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
+import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
+import it.unimi.dsi.fastutil.longs.Long2LongOpenHashMap;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Applies some closed cuts of one source to its mirrors and histories, within the caller's transaction. */
+public final class MirrorLoad implements AutoCloseable {
+    /** The rank of a range's rows: after every change of their cut. */
+    private static final long END_OF_CUT = Long.MAX_VALUE;
+
+    /**
+     * What a load did, for the models.
+     *
+     * @param changedKeys for each watched mirror that changed: its key columns, and {@link Added#AT}. A key may repeat
+     * @param emptied mirrors whose rows were all removed, without being listed
+     * @param reshaped whether any mirror's columns may have changed
+     */
+    public record Outcome(Map<Table, Stage> changedKeys, Set<Table> emptied, boolean reshaped) {
+        public static final Outcome NOTHING = new Outcome(Map.of(), Set.of(), false);
+    }
+
+    private static final class Target {
+        final Mirror mirror;
+        final MirrorWriter writer;
+        final RowDigest digest;
+        boolean hasChanges;
+
+        Target(MirrorWriter writer) {
+            this.mirror = writer.mirror();
+            this.writer = writer;
+            this.digest = new RowDigest(mirror.shape);
+        }
+    }
+
+    private final Work work;
+    private final Catalog catalog;
+    private final Sorter.Space space;
+    private final boolean careful;
+    private final Sorter sorter;
+    private final long loadedAt = Micros.now();
+    private final Int2ObjectMap<Target> targets = new Int2ObjectOpenHashMap<>();
+    private final Long2LongOpenHashMap transactionTimes = new Long2LongOpenHashMap();
+    private final Set<Table> emptied = new HashSet<>();
+    private final RowBuffer entry = new RowBuffer();
+    private CutEnd cut = CutEnd.getDefaultInstance();
+    private Set<Integer> voided = Set.of();
+    private int cutNumber;
+    private boolean reshaped;
+
+    /** A {@code careful} load does not trust that an inserted key is new to the mirror, which someone may have edited. */
+    public MirrorLoad(Work work, Catalog catalog, Sorter.Space space, boolean careful) {
+        this.work = work;
+        this.catalog = catalog;
+        this.space = space;
+        this.careful = careful;
+        this.sorter = new Sorter(space);
+        transactionTimes.defaultReturnValue(Long.MIN_VALUE);
+    }
+
+    /** Only a load's first cut may announce reloads and departures, and only its last may end a reload. */
+    public void beginCut(CutEnd end) {
+        if (cutNumber++ == 0) {
+            catalog.announce(end).forEach(mirror -> emptied.add(mirror.table));
+            reshaped = end.getReloadsCount() > 0;
+        }
+        cut = end;
+        voided = end.getReloadsList().stream().map(Reload::getTable).collect(toSet());
+    }
+
+    public void changes(RowBuffer payload) {
+        for (Changes changes = new Changes(payload); changes.next(); ) {
+            Op op = changes.op();
+            if (op == Op.TRUNCATE) {
+                throw new UserException("Cannot load a truncate mark from this agent.", "Upgrade the collector.");
+            }
+            if (Change.isImage(op) && changes.time() > transactionTimes.get(changes.transaction())) {
+                transactionTimes.put(changes.transaction(), changes.time());
+            }
+            Target target = target(changes.table());
+            if (target != null && (voided.isEmpty() || !voided.contains(changes.table()))) {
+                int keyLength = beginEntry(target, changes.array(), changes.rowOffset(), changes.rowLength());
+                Change.write(
+                                entry,
+                                cutNumber,
+                                changes.ordinal(),
+                                op,
+                                changes.copies(),
+                                changes.transaction(),
+                                changes.time())
+                        .put(changes.array(), changes.rowOffset(), changes.rowLength());
+                sorter.add(changes.table(), entry, keyLength);
+            }
+        }
+    }
+
+    public void range(int table, RowBuffer payload) {
+        Target target = requireNonNull(target(table), "a range of a table that was not announced");
+        long time = cut.getSourceTime();
+        if (target.mirror.isBag() || !(target.mirror.indexed || target.hasChanges)) {
+            Rows.forEach(payload, (row, offset, length) -> target.writer.insert(row, offset, length, time));
+        } else {
+            Rows.forEach(payload, (row, offset, length) -> addState(sorter, target, Op.PUT, row, offset, length));
+        }
+    }
+
+    public Outcome finish() {
+        targets.values().forEach(target -> target.writer.settle());
+        apply(sorter);
+        for (int table : cut.getReloadedList()) {
+            Target target = requireNonNull(target(table), "the end of a reload that was not announced");
+            if (target.mirror.isComparing()) {
+                removeUnseen(target);
+            }
+            catalog.endLoad(target.mirror);
+        }
+        Map<Table, Stage> changedKeys = new HashMap<>();
+        for (Target target : targets.values()) {
+            Stage keys = target.writer.changedKeys();
+            if (keys != null && !keys.isEmpty()) {
+                changedKeys.put(target.mirror.table, keys);
+            }
+        }
+        return new Outcome(changedKeys, emptied, reshaped);
+    }
+
+    @Override
+    public void close() {
+        sorter.close();
+    }
+
+    private @Nullable Target target(int table) {
+        Target target = targets.get(table);
+        if (target == null) {
+            Mirror mirror = catalog.find(table);
+            if (mirror != null) {
+                target = new Target(new MirrorWriter(
+                        work,
+                        mirror,
+                        loadedAt,
+                        mirror.loaded && catalog.needs(mirror).watched()));
+                targets.put(table, target);
+            }
+        }
+        return target;
+    }
+
+    private int beginEntry(Target target, byte[] row, int offset, int length) {
+        target.hasChanges = true;
+        target.digest.key(row, offset, length, entry.clear());
+        return entry.size();
+    }
+
+    private void addState(Sorter into, Target target, Op op, byte[] row, int offset, int length) {
+        int keyLength = beginEntry(target, row, offset, length);
+        Change.write(entry, cutNumber, END_OF_CUT, op, 1, 0, cut.getSourceTime())
+                .put(row, offset, length);
+        into.add(target.mirror.streamId, entry, keyLength);
+    }
+
+    private void apply(Sorter sorted) {
+        Entries entries = sorted.sorted();
+        Change change = new Change(transactionTimes);
+        RowBuffer group = new RowBuffer();
+        boolean more = entries.next();
+        while (more) {
+            int table = entries.table();
+            Target target = targets.get(table);
+            catalog.index(target.mirror);
+            TableLoad load = target.mirror.isBag()
+                    ? new BagLoad(target.writer, transactionTimes)
+                    : new KeyedLoad(target.writer, careful);
+            entries.continues(group);
+            do {
+                if (!entries.continues(group)) {
+                    load.endGroup();
+                }
+                load.add(change.at(entries));
+                more = entries.next();
+            } while (more && entries.table() == table);
+            load.endGroup();
+            load.apply();
+            target.writer.settle();
+        }
+    }
+
+    /** Ends a reload: the rows that were in no range and no change are no longer in the source. */
+    private void removeUnseen(Target target) {
+        Mirror mirror = target.mirror;
+        Columns key = Columns.of(work.dialect(), mirror.key());
+        work.session().analyze(mirror.seenKeys(), Long.MAX_VALUE);
+        Stage unseen = new Stage(work, mirror.own("unseen"), mirror.stored());
+        unseen.insert("SELECT %s FROM %s t WHERE NOT EXISTS (SELECT 1 FROM %s s WHERE %s)"
+                .formatted(
+                        Columns.of(work.dialect(), mirror.stored()).list("t"),
+                        work.name(mirror.table),
+                        work.name(mirror.seenKeys()),
+                        key.match("t", "s")));
+        try (Sorter removals = new Sorter(space)) {
+            work.session()
+                    .scan(
+                            unseen.table(),
+                            mirror.stored(),
+                            (row, offset, length) -> addState(removals, target, Op.REMOVE, row, offset, length));
+            apply(removals);
+        }
+    }
+}

@@ -1,0 +1,40 @@
+package io.millrace.collector.mirror;
+
+import io.millrace.proto.shape.ColumnType;
+import io.millrace.proto.shape.Kind;
+import java.util.List;
+
+/** Which changes of type keep every value. */
+final class Widening {
+    private static final List<Kind> INTEGERS = List.of(Kind.INT16, Kind.INT32, Kind.INT64);
+    private static final int INTEGER_DIGITS = 19;
+
+    private Widening() {}
+
+    static boolean isExact(ColumnType from, ColumnType to) {
+        if (to.equals(ColumnType.of(Kind.TEXT))) {
+            return true;
+        }
+        if (from.array() != to.array()) {
+            return false;
+        }
+        boolean fromInteger = INTEGERS.contains(from.kind());
+        return switch (to.kind()) {
+            case INT32, INT64 -> fromInteger && INTEGERS.indexOf(from.kind()) < INTEGERS.indexOf(to.kind());
+            case FLOAT64 -> from.kind() == Kind.FLOAT32 || from.kind() == Kind.INT16 || from.kind() == Kind.INT32;
+            case DECIMAL ->
+                fromInteger
+                        ? holds(to, INTEGER_DIGITS, 0)
+                        : from.kind() == Kind.DECIMAL
+                                && (from.precision() > 0 || to.precision() == 0)
+                                && holds(to, from.precision() - from.scale(), from.scale());
+            case TIMESTAMP -> from.kind() == Kind.DATE;
+            default -> false;
+        };
+    }
+
+    private static boolean holds(ColumnType decimal, int wholeDigits, int scale) {
+        return decimal.precision() == 0
+                || (decimal.precision() - decimal.scale() >= wholeDigits && decimal.scale() >= scale);
+    }
+}

@@ -1,0 +1,5 @@
+/** Surrogate keys. */
+@NullMarked
+package io.millrace.collector.sequence;
+
+import org.jspecify.annotations.NullMarked;

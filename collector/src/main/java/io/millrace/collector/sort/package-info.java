@@ -1,0 +1,5 @@
+/** Grouping more entries than fit in memory. */
+@NullMarked
+package io.millrace.collector.sort;
+
+import org.jspecify.annotations.NullMarked;
