@@ -1,0 +1,35 @@
+package io.millrace.installer.command;
+
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Command;
+import java.util.concurrent.Callable;
+import io.millrace.installer.config.Folder;
+import io.millrace.installer.service.Services;
+import io.millrace.installer.service.Tenure;
+
+@Command(name = "agent", description = "Capture a source's changes and send them to the collector.")
+final class AgentCommand implements Callable<Integer> {
+    private final Millrace millrace;
+
+    @Option(names = "--once", description = "End when the warehouse holds all that was committed before now.")
+    boolean once;
+
+    AgentCommand(Millrace millrace) {
+        this.millrace = millrace;
+    }
+
+    @Override
+    public Integer call() {
+        if (!once) {
+            return Serving.run(millrace, services -> "The agent is running. Its admin service listens on " + services.runAgent(Tenure.LASTING).requireHere().address() + ".");
+        }
+        Folder folder = millrace.folder();
+        try (Services services = millrace.services()) {
+            if (folder.hasCollector() && folder.agent().collectors().isEmpty()) {
+                return CatchUp.andReport(services.runBoth(Tenure.PASSING), millrace.console());
+            }
+            millrace.console().say(CatchUp.await(services.runAgent(Tenure.PASSING), millrace.console()));
+            return Exit.DONE;
+        }
+    }
+}

@@ -1,0 +1,45 @@
+package io.millrace.installer.command;
+
+import java.time.Duration;
+import java.util.function.Function;
+import java.lang.System.Logger.Level;
+import java.lang.System.Logger;
+import io.millrace.installer.console.Logs;
+import io.millrace.installer.service.Services;
+import io.millrace.proto.UserException;
+
+/** Runs a service until a signal stops it. */
+final class Serving {
+    private static final Logger LOG = System.getLogger(Serving.class.getName());
+    private static final Duration RETRY = Duration.ofSeconds(2);
+
+    private Serving() {}
+
+    /**
+     * Waits out a database that is down, since a machine starts its services in any order.
+     *
+     * @param start returns the line to log once it has
+     */
+    static int run(Millrace millrace, Function<Services, String> start) {
+        Logs.narrate();
+        millrace.shutdown().expect();
+        String lastFailure = "";
+        do {
+            try (Services services = millrace.services()) {
+                LOG.log(Level.INFO, start.apply(services));
+                millrace.shutdown().await();
+            } catch (UserException e) {
+                if (!e.isPassing()) {
+                    throw e;
+                }
+                String failure = UserException.describe(e);
+                if (!failure.equals(lastFailure)) {
+                    LOG.log(Level.WARNING, failure + " Millrace will keep trying.");
+                }
+                lastFailure = failure;
+            }
+        } while (!millrace.shutdown().await(RETRY));
+        LOG.log(Level.INFO, "Stopped.");
+        return Exit.DONE;
+    }
+}

@@ -1,0 +1,5 @@
+/** The millrace command. */
+@NullMarked
+package io.millrace.installer;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,43 @@
+package io.millrace.installer.service;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.lang.System.Logger.Level;
+import java.lang.System.Logger;
+import io.grpc.ManagedChannel;
+import java.util.concurrent.TimeUnit;
+
+/** Closes things in the reverse of the order in which they were opened. */
+final class Lifetime implements AutoCloseable {
+    private static final Logger LOG = System.getLogger(Lifetime.class.getName());
+    private static final int CHANNEL_STOP_SECONDS = 2;
+
+    private final Deque<AutoCloseable> open = new ArrayDeque<>();
+
+    <T extends AutoCloseable> T keep(T resource) {
+        open.push(resource);
+        return resource;
+    }
+
+    void atEnd(AutoCloseable step) {
+        open.push(step);
+    }
+
+    ManagedChannel keepChannel(ManagedChannel channel) {
+        open.push(() -> channel.shutdownNow().awaitTermination(CHANNEL_STOP_SECONDS, TimeUnit.SECONDS));
+        return channel;
+    }
+
+    @Override
+    public void close() {
+        while (!open.isEmpty()) {
+            // The interrupt that asked for this stop must not cut it short.
+            boolean interrupted = Thread.interrupted();
+            try {
+                open.pop().close();
+            } catch (Exception e) {
+                LOG.log(Thread.interrupted() || interrupted ? Level.DEBUG : Level.WARNING, "Cannot stop cleanly", e);
+            }
+        }
+    }
+}

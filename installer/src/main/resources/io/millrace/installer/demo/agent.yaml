@@ -1,0 +1,2 @@
+name: shop
+source: {url: 'jdbc:sqlite:shop.db'}

@@ -1,0 +1,89 @@
+package io.millrace.installer.config;
+
+import io.millrace.collector.ModelConfig;
+import io.millrace.collector.CollectorConfig;
+import io.millrace.proto.endpoint.Address;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.nio.file.Path;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import io.millrace.proto.UserException;
+import java.time.ZoneId;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class CollectorFileTest {
+    @TempDir
+    Path folder;
+
+    @Test
+    void anEmptyFileGetsEveryDefault() throws IOException {
+        CollectorFile file = read("# nothing\n");
+        assertThat(file.listen()).isEqualTo(new Address("localhost", 7441));
+        assertThat(file.config().warehouse().url()).isEqualTo("jdbc:duckdb:" + folder.resolve("warehouse.duckdb"));
+        assertThat(file.config().schema()).isEqualTo("dw");
+        assertThat(file.config().timezone()).isEqualTo(ZoneId.of("UTC"));
+    }
+
+    @Test
+    void aStarIsReadWithLowerCaseNames() throws IOException {
+        CollectorConfig config = read("""
+                mirrors: {shop.price: {history: yes, deletes: apply}}
+                models:
+                  Fact_Sale:
+                    kind: fact
+                    from: shop.sale
+                    at: sold_at
+                    keys: {Customer_Key: {dimension: DIM_customer, by: [region, customer_id]}}
+                    columns:
+                      - Amount
+                      - net: round(amount, 2)
+                  dim_customer: {kind: dimension, from: shop.customer}
+                """).config();
+        assertThat(config.mirrors()).containsExactly(new CollectorConfig.MirrorRule("shop.price", true, "collector.yaml line 1"));
+        assertThat(config.models()).containsExactly(
+                new ModelConfig.Fact("fact_sale", "shop.sale", "sold_at",
+                        List.of(new ModelConfig.Key("customer_key", "dim_customer", List.of("region", "customer_id"))),
+                        List.of(new ModelConfig.Output("amount", "Amount"), new ModelConfig.Output("net", "round(amount, 2)")),
+                        "collector.yaml line 3"),
+                new ModelConfig.Dimension("dim_customer", "shop.customer", List.of(), "collector.yaml line 11"));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            models: {f: {kind: fact, from: s.t, columns: {a: round(x, 2)}}}          | holds a comma
+            models: {f: {kind: fact, from: s.t, columns: [round(x, 2)]}}             | holds a comma
+            models: {f: {kind: fact, from: s.t, at: coalesce(a, b)}}                 | holds a comma
+            models: {f: {kind: fact, from: s.t, columns: [a, A]}}                    | used twice
+            models: {f: {kind: fact, from: s.t}, F: {kind: fact, from: s.t}}         | used twice
+            models: {f: {kind: fact, from: t}}                                       | source.table
+            models: {f: {from: s.t}}                                                 | kind is missing
+            models: {f: {kind: dimention}}                                           | Did you mean dimension?
+            models: {f: {kind: fact, from: s.t, keys: {k: {dimension: f, by: a}}}}   | no dimension f
+            models: {d: {kind: dimension, from: s.t, at: a}}                         | no such setting
+            models: {d: {kind: dimension, from: s.t, overwrite: [a]}}                | not available in this release
+            models: {d: {kind: dimension, from: s_*.t}}                              | not available in this release
+            models: {d: {kind: calendar}}                                            | not available in this release
+            mirrors: {s.t: {deletes: flag}}                                          | not available in this release
+            warehouse: {url: 'jdbc:trino://h/d'}                                     | not available in this release
+            http: localhost:7442                                                     | not available in this release
+            mirrors: {s.t: {history: maybe}}                                         | true or false
+            timezone: Europe/Berln                                                   | Did you mean Europe/Berlin?
+            warehouse: {schema: millrace}                                            | Choose another name
+            warehouse: {user: app}                                                   | url is missing
+            warehouse: {url: 'jdbc:duckdb:'}                                         | Name a file
+            """)
+    void aMistakeIsRefusedWithItsLineAndFix(String line, String words) {
+        assertThatThrownBy(() -> read("\n" + line)).isInstanceOf(UserException.class).hasMessageContainingAll("collector.yaml line 2", words);
+    }
+
+    private CollectorFile read(String text) throws IOException {
+        Files.writeString(folder.resolve("collector.yaml"), text);
+        return new Folder(folder, Map.of()).collector();
+    }
+}
