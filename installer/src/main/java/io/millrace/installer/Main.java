@@ -1,8 +1,8 @@
 package io.millrace.installer;
 
+import io.millrace.installer.command.Millrace;
 import io.millrace.installer.console.Console;
 import io.millrace.installer.console.LastingLogManager;
-import io.millrace.installer.command.Millrace;
 import io.millrace.installer.service.Shutdown;
 
 /** The entry point. */

@@ -1,11 +1,11 @@
 package io.millrace.installer.command;
 
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Command;
-import java.util.concurrent.Callable;
 import io.millrace.installer.config.Folder;
 import io.millrace.installer.service.Services;
 import io.millrace.installer.service.Tenure;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
 @Command(name = "agent", description = "Capture a source's changes and send them to the collector.")
 final class AgentCommand implements Callable<Integer> {
@@ -21,7 +21,10 @@ final class AgentCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         if (!once) {
-            return Serving.run(millrace, services -> "The agent is running. Its admin service listens on " + services.runAgent(Tenure.LASTING).requireHere().address() + ".");
+            return Serving.run(
+                    millrace,
+                    services -> "The agent is running. Its admin service listens on "
+                            + services.runAgent(Tenure.LASTING).requireHere().address() + ".");
         }
         Folder folder = millrace.folder();
         try (Services services = millrace.services()) {

@@ -1,8 +1,8 @@
 package io.millrace.installer.command;
 
-import picocli.CommandLine.Command;
-import java.util.concurrent.Callable;
 import io.millrace.installer.service.Tenure;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
 
 @Command(name = "collector", description = "Receive changes from agents and load the warehouse.")
 final class CollectorCommand implements Callable<Integer> {
@@ -14,6 +14,9 @@ final class CollectorCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        return Serving.run(millrace, services -> "The collector is listening on " + services.runCollector(Tenure.LASTING).requireHere().address() + ".");
+        return Serving.run(
+                millrace,
+                services -> "The collector is listening on "
+                        + services.runCollector(Tenure.LASTING).requireHere().address() + ".");
     }
 }

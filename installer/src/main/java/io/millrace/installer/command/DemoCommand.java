@@ -1,20 +1,20 @@
 package io.millrace.installer.command;
 
+import io.millrace.installer.config.Folder;
+import io.millrace.installer.console.Console;
+import io.millrace.installer.console.QueryOutput;
+import io.millrace.installer.console.Verdicts;
+import io.millrace.installer.demo.Shop;
+import io.millrace.installer.file.TemporaryFolder;
+import io.millrace.installer.service.Services;
+import io.millrace.installer.service.Tenure;
 import io.millrace.v1.CollectorAdminGrpc;
 import io.millrace.v1.QueryRequest;
 import io.millrace.v1.VerifyRequest;
-import picocli.CommandLine.Command;
-import java.util.concurrent.Callable;
-import io.millrace.installer.console.Console;
 import java.time.Duration;
-import io.millrace.installer.config.Folder;
 import java.util.Map;
-import io.millrace.installer.console.QueryOutput;
-import io.millrace.installer.service.Services;
-import io.millrace.installer.demo.Shop;
-import io.millrace.installer.file.TemporaryFolder;
-import io.millrace.installer.service.Tenure;
-import io.millrace.installer.console.Verdicts;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
 
 @Command(name = "demo", description = "Watch a busy SQLite shop flow into a DuckDB star schema.")
 final class DemoCommand implements Callable<Integer> {
@@ -42,10 +42,12 @@ final class DemoCommand implements Callable<Integer> {
             CatchUp.await(pipeline.agent(), console);
             console.say("The warehouse has kept up.");
 
-            CollectorAdminGrpc.CollectorAdminBlockingStub warehouse = CollectorAdminGrpc.newBlockingStub(pipeline.collector().admin().get());
+            CollectorAdminGrpc.CollectorAdminBlockingStub warehouse = CollectorAdminGrpc.newBlockingStub(
+                    pipeline.collector().admin().get());
             console.say("\n3. The shop knows only where Ada lives now. Where did she live when she bought?\n");
             ask(warehouse, "ada.sql");
-            console.say("\n4. What did each city's people spend, by where they lived then, and by where they live now?\n");
+            console.say(
+                    "\n4. What did each city's people spend, by where they lived then, and by where they live now?\n");
             ask(warehouse, "cities.sql");
 
             console.say("\n5. Is the copy right?\n");
@@ -56,6 +58,10 @@ final class DemoCommand implements Callable<Integer> {
     }
 
     private void ask(CollectorAdminGrpc.CollectorAdminBlockingStub warehouse, String question) {
-        QueryOutput.table(warehouse.query(QueryRequest.newBuilder().setSql(Shop.resource(question)).build()), millrace.console().out());
+        QueryOutput.table(
+                warehouse.query(QueryRequest.newBuilder()
+                        .setSql(Shop.resource(question))
+                        .build()),
+                millrace.console().out());
     }
 }

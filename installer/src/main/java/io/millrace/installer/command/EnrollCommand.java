@@ -1,14 +1,14 @@
 package io.millrace.installer.command;
 
+import io.millrace.installer.config.Folder;
+import io.millrace.installer.config.SourceName;
+import io.millrace.installer.credentials.Credentials;
+import io.millrace.proto.UserException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
-import io.millrace.installer.credentials.Credentials;
-import java.nio.file.Files;
-import io.millrace.installer.config.Folder;
-import java.nio.file.Path;
-import io.millrace.installer.config.SourceName;
-import io.millrace.proto.UserException;
 
 @Command(name = "enroll", description = "Write NAME.pem, the credentials of one source's agent.")
 final class EnrollCommand implements Callable<Integer> {

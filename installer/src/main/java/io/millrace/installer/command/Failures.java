@@ -1,19 +1,23 @@
 package io.millrace.installer.command;
 
-import org.apache.commons.lang3.StringUtils;
-import io.millrace.proto.jdbc.DatabaseException;
-import io.millrace.proto.Nearest;
-import java.util.Set;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
+import io.millrace.proto.Nearest;
 import io.millrace.proto.UserException;
+import io.millrace.proto.jdbc.DatabaseException;
+import java.util.Set;
+import org.apache.commons.lang3.StringUtils;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.UnmatchedArgumentException;
 
 /** Words the failure of a command. */
 final class Failures {
     private static final Set<Status.Code> EXPLAINED = Set.of(
-            Status.Code.FAILED_PRECONDITION, Status.Code.ABORTED, Status.Code.UNAVAILABLE, Status.Code.UNAUTHENTICATED, Status.Code.PERMISSION_DENIED);
+            Status.Code.FAILED_PRECONDITION,
+            Status.Code.ABORTED,
+            Status.Code.UNAVAILABLE,
+            Status.Code.UNAUTHENTICATED,
+            Status.Code.PERMISSION_DENIED);
 
     private Failures() {}
 
@@ -38,13 +42,21 @@ final class Failures {
 
     /** An argument may be a URL with a password in it. */
     static String usage(ParameterException mistake) {
-        String problem = String.valueOf(mistake.getMessage()).replaceAll("://\\S*@", "://").replaceAll("(?i)(password=)[^&;']*", "$1...");
+        String problem = String.valueOf(mistake.getMessage())
+                .replaceAll("://\\S*@", "://")
+                .replaceAll("(?i)(password=)[^&;']*", "$1...");
         String hint = "";
-        if (mistake instanceof UnmatchedArgumentException unmatched && !unmatched.getUnmatched().isEmpty()) {
+        if (mistake instanceof UnmatchedArgumentException unmatched
+                && !unmatched.getUnmatched().isEmpty()) {
             String typed = unmatched.getUnmatched().get(0);
             var command = mistake.getCommandLine().getCommandSpec();
-            hint = Nearest.hint(typed, typed.startsWith("-") ? command.optionsMap().keySet() : command.subcommands().keySet());
+            hint = Nearest.hint(
+                    typed,
+                    typed.startsWith("-")
+                            ? command.optionsMap().keySet()
+                            : command.subcommands().keySet());
         }
-        return "Invalid command line: " + StringUtils.uncapitalize(problem) + "\n" + hint + "See `" + mistake.getCommandLine().getCommandSpec().qualifiedName() + " --help`.";
+        return "Invalid command line: " + StringUtils.uncapitalize(problem) + "\n" + hint + "See `"
+                + mistake.getCommandLine().getCommandSpec().qualifiedName() + " --help`.";
     }
 }

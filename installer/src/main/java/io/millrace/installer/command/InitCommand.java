@@ -1,14 +1,14 @@
 package io.millrace.installer.command;
 
-import picocli.CommandLine.Option;
-import java.util.concurrent.Callable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Parameters;
 import io.millrace.installer.config.FirstConfig;
+import io.millrace.proto.UserException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.nio.file.Path;
-import io.millrace.proto.UserException;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 @Command(name = "init", description = "Write agent.yaml and collector.yaml.")
 final class InitCommand implements Callable<Integer> {
@@ -33,11 +33,15 @@ final class InitCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         if (models) {
-            throw new UserException("Cannot use --models: it is not available in this release.", "Leave it out, and add models to collector.yaml by hand.");
+            throw new UserException(
+                    "Cannot use --models: it is not available in this release.",
+                    "Leave it out, and add models to collector.yaml by hand.");
         }
         Path folder = millrace.folder().path();
         List<String> files = FirstConfig.write(folder, source, warehouse, name);
-        millrace.console().say("Wrote " + String.join(", ", files) + " in " + folder + ".\nRun `millrace sync` there to load the warehouse.");
+        millrace.console()
+                .say("Wrote " + String.join(", ", files) + " in " + folder
+                        + ".\nRun `millrace sync` there to load the warehouse.");
         return Exit.DONE;
     }
 }

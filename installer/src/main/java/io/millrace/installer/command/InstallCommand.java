@@ -1,16 +1,16 @@
 package io.millrace.installer.command;
 
+import io.millrace.installer.console.Wording;
+import io.millrace.installer.service.Services;
 import io.millrace.v1.AgentAdminGrpc;
 import io.millrace.v1.InstallReply;
 import io.millrace.v1.InstallRequest;
-import picocli.CommandLine.Option;
-import java.util.concurrent.Callable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Parameters;
 import java.util.ArrayList;
 import java.util.List;
-import io.millrace.installer.service.Services;
-import io.millrace.installer.console.Wording;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 @Command(name = "install", description = "Add capture to the source's tables.")
 final class InstallCommand implements Callable<Integer> {
@@ -29,13 +29,20 @@ final class InstallCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         try (Services services = millrace.services()) {
-            InstallReply reply = AgentAdminGrpc.newBlockingStub(services.agent()).install(InstallRequest.newBuilder().addAllTables(tables).setPrintOnly(print).build());
+            InstallReply reply = AgentAdminGrpc.newBlockingStub(services.agent())
+                    .install(InstallRequest.newBuilder()
+                            .addAllTables(tables)
+                            .setPrintOnly(print)
+                            .build());
             millrace.console().say(print ? reply.getScript().stripTrailing() : outcome(reply.getTablesList()));
             return Exit.DONE;
         }
     }
 
     private static String outcome(List<String> tables) {
-        return tables.isEmpty() ? "There was nothing to install." : "Capture is installed on " + Wording.count(tables.size(), "table") + ": " + String.join(", ", tables) + ".";
+        return tables.isEmpty()
+                ? "There was nothing to install."
+                : "Capture is installed on " + Wording.count(tables.size(), "table") + ": " + String.join(", ", tables)
+                        + ".";
     }
 }

@@ -1,13 +1,13 @@
 package io.millrace.installer.command;
 
-import io.millrace.installer.console.Console;
+import com.google.common.base.Throwables;
 import io.millrace.installer.config.Folder;
+import io.millrace.installer.console.Console;
 import io.millrace.installer.console.Logs;
-import java.util.Objects;
-import java.nio.file.Path;
 import io.millrace.installer.service.Services;
 import io.millrace.installer.service.Shutdown;
-import com.google.common.base.Throwables;
+import java.nio.file.Path;
+import java.util.Objects;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -30,10 +30,17 @@ public final class Millrace {
     @Option(names = "--debug", scope = ScopeType.INHERIT, description = "Log in detail, with stack traces.")
     boolean debug;
 
-    @Option(names = {"-h", "--help"}, usageHelp = true, scope = ScopeType.INHERIT, description = "Show this help.")
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Show this help.")
     boolean help;
 
-    @Option(names = {"-V", "--version"}, versionHelp = true, description = "Show the version.")
+    @Option(
+            names = {"-V", "--version"},
+            versionHelp = true,
+            description = "Show the version.")
     boolean version;
 
     private Millrace(Console console, Shutdown shutdown) {

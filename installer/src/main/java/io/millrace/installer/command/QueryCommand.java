@@ -1,15 +1,15 @@
 package io.millrace.installer.command;
 
+import io.millrace.installer.console.QueryOutput;
+import io.millrace.installer.service.Services;
 import io.millrace.v1.CollectorAdminGrpc;
 import io.millrace.v1.QueryPage;
 import io.millrace.v1.QueryRequest;
-import picocli.CommandLine.Option;
+import java.util.Iterator;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import java.util.Iterator;
-import io.millrace.installer.console.QueryOutput;
-import io.millrace.installer.service.Services;
 
 @Command(name = "query", description = "Run a read-only query in the warehouse.")
 final class QueryCommand implements Callable<Integer> {
@@ -28,7 +28,8 @@ final class QueryCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         try (Services services = millrace.services()) {
-            Iterator<QueryPage> pages = CollectorAdminGrpc.newBlockingStub(services.collector()).query(QueryRequest.newBuilder().setSql(sql).build());
+            Iterator<QueryPage> pages = CollectorAdminGrpc.newBlockingStub(services.collector())
+                    .query(QueryRequest.newBuilder().setSql(sql).build());
             if (csv) {
                 QueryOutput.csv(pages, millrace.console().out());
             } else {

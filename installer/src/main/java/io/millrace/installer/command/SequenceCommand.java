@@ -1,13 +1,13 @@
 package io.millrace.installer.command;
 
+import io.millrace.installer.service.Services;
 import io.millrace.v1.Reservation;
 import io.millrace.v1.ReserveRequest;
 import io.millrace.v1.SequencesGrpc;
-import picocli.CommandLine.Option;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import io.millrace.installer.service.Services;
 
 @Command(name = "sequence", description = "Reserve surrogate keys for another loader, and print the first.")
 final class SequenceCommand implements Callable<Integer> {
@@ -26,7 +26,11 @@ final class SequenceCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         try (Services services = millrace.services()) {
-            Reservation keys = SequencesGrpc.newBlockingStub(services.collector()).reserve(ReserveRequest.newBuilder().setName(name).setCount(count).build());
+            Reservation keys = SequencesGrpc.newBlockingStub(services.collector())
+                    .reserve(ReserveRequest.newBuilder()
+                            .setName(name)
+                            .setCount(count)
+                            .build());
             millrace.console().say(Long.toString(keys.getFirst()));
             return Exit.DONE;
         }

@@ -1,12 +1,12 @@
 package io.millrace.installer.command;
 
-import java.time.Duration;
-import java.util.function.Function;
-import java.lang.System.Logger.Level;
-import java.lang.System.Logger;
 import io.millrace.installer.console.Logs;
 import io.millrace.installer.service.Services;
 import io.millrace.proto.UserException;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.time.Duration;
+import java.util.function.Function;
 
 /** Runs a service until a signal stops it. */
 final class Serving {

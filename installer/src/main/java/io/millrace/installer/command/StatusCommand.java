@@ -1,26 +1,26 @@
 package io.millrace.installer.command;
 
+import io.grpc.StatusRuntimeException;
+import io.millrace.installer.config.Folder;
+import io.millrace.installer.config.Quantities;
+import io.millrace.installer.console.StatusJson;
+import io.millrace.installer.console.StatusReport;
+import io.millrace.installer.console.StatusText;
+import io.millrace.installer.service.Services;
+import io.millrace.proto.UserException;
 import io.millrace.v1.AgentAdminGrpc;
 import io.millrace.v1.AgentStatus;
 import io.millrace.v1.AgentStatusRequest;
 import io.millrace.v1.CollectorAdminGrpc;
 import io.millrace.v1.CollectorStatus;
 import io.millrace.v1.CollectorStatusRequest;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Command;
-import java.util.concurrent.Callable;
-import java.util.ArrayList;
 import java.time.Duration;
-import io.millrace.installer.config.Folder;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import io.millrace.installer.config.Quantities;
-import io.millrace.installer.service.Services;
-import io.millrace.installer.console.StatusJson;
-import io.millrace.installer.console.StatusReport;
-import io.grpc.StatusRuntimeException;
-import io.millrace.installer.console.StatusText;
-import io.millrace.proto.UserException;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
 @Command(name = "status", description = "Show the state and lag of each source, table and model.")
 final class StatusCommand implements Callable<Integer> {
@@ -34,7 +34,10 @@ final class StatusCommand implements Callable<Integer> {
     @Option(names = "--watch", description = "Show it again every two seconds, until stopped.")
     boolean watch;
 
-    @Option(names = "--max-lag", paramLabel = "TIME", description = "Exit with 1 if a source is further behind, such as 30s.")
+    @Option(
+            names = "--max-lag",
+            paramLabel = "TIME",
+            description = "Exit with 1 if a source is further behind, such as 30s.")
     Optional<String> maxLag = Optional.empty();
 
     StatusCommand(Millrace millrace) {
@@ -47,7 +50,8 @@ final class StatusCommand implements Callable<Integer> {
         int status = show(limit);
         if (watch) {
             millrace.shutdown().expect();
-            while (!millrace.console().out().checkError() && !millrace.shutdown().await(REFRESH)) {
+            while (!millrace.console().out().checkError()
+                    && !millrace.shutdown().await(REFRESH)) {
                 try {
                     status = show(limit);
                 } catch (StatusRuntimeException | UserException e) {
@@ -83,7 +87,8 @@ final class StatusCommand implements Callable<Integer> {
             if (folder.hasAgent() && !folder.hasCollector()) {
                 return new StatusReport(Optional.empty(), Optional.of(agent(services)));
             }
-            Optional<CollectorStatus> collector = Optional.of(CollectorAdminGrpc.newBlockingStub(services.collector()).status(CollectorStatusRequest.getDefaultInstance()));
+            Optional<CollectorStatus> collector = Optional.of(CollectorAdminGrpc.newBlockingStub(services.collector())
+                    .status(CollectorStatusRequest.getDefaultInstance()));
             try {
                 return new StatusReport(collector, folder.hasAgent() ? Optional.of(agent(services)) : Optional.empty());
             } catch (UserException e) {

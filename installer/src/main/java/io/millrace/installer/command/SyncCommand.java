@@ -1,13 +1,13 @@
 package io.millrace.installer.command;
 
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Command;
-import java.util.concurrent.Callable;
+import io.grpc.StatusRuntimeException;
 import io.millrace.installer.console.Logs;
 import io.millrace.installer.service.Services;
-import io.grpc.StatusRuntimeException;
 import io.millrace.installer.service.Tenure;
 import io.millrace.proto.UserException;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
 @Command(name = "sync", description = "Bring the warehouse up to date, with no set-up.")
 final class SyncCommand implements Callable<Integer> {

@@ -1,15 +1,15 @@
 package io.millrace.installer.command;
 
+import io.millrace.installer.service.Services;
 import io.millrace.v1.AgentAdminGrpc;
 import io.millrace.v1.InstallReply;
 import io.millrace.v1.InstallRequest;
-import picocli.CommandLine.Option;
-import java.util.concurrent.Callable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Parameters;
 import java.util.ArrayList;
 import java.util.List;
-import io.millrace.installer.service.Services;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 @Command(name = "uninstall", description = "Remove capture from the source. The warehouse is kept.")
 final class UninstallCommand implements Callable<Integer> {
@@ -28,7 +28,11 @@ final class UninstallCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         try (Services services = millrace.services()) {
-            InstallReply reply = AgentAdminGrpc.newBlockingStub(services.agent()).uninstall(InstallRequest.newBuilder().addAllTables(tables).setPrintOnly(print).build());
+            InstallReply reply = AgentAdminGrpc.newBlockingStub(services.agent())
+                    .uninstall(InstallRequest.newBuilder()
+                            .addAllTables(tables)
+                            .setPrintOnly(print)
+                            .build());
             millrace.console().say(print ? reply.getScript().stripTrailing() : outcome(reply.getTablesList()));
             return Exit.DONE;
         }
@@ -38,6 +42,7 @@ final class UninstallCommand implements Callable<Integer> {
         if (tables.isEmpty()) {
             return "Capture is removed from the source.";
         }
-        return "Capture is removed from " + String.join(", ", removed.isEmpty() ? tables : removed) + ".\nThe agent installs it again on any table that agent.yaml still selects.";
+        return "Capture is removed from " + String.join(", ", removed.isEmpty() ? tables : removed)
+                + ".\nThe agent installs it again on any table that agent.yaml still selects.";
     }
 }

@@ -1,16 +1,16 @@
 package io.millrace.installer.command;
 
-import io.millrace.v1.CollectorAdminGrpc;
-import io.millrace.v1.VerifyRequest;
-import java.util.concurrent.Callable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Parameters;
-import java.util.ArrayList;
-import java.util.List;
+import io.millrace.installer.console.Verdicts;
 import io.millrace.installer.service.Running;
 import io.millrace.installer.service.Services;
 import io.millrace.installer.service.Tenure;
-import io.millrace.installer.console.Verdicts;
+import io.millrace.v1.CollectorAdminGrpc;
+import io.millrace.v1.VerifyRequest;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
 
 @Command(name = "verify", description = "Compare source and warehouse, value by value.")
 final class VerifyCommand implements Callable<Integer> {
@@ -26,8 +26,13 @@ final class VerifyCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         try (Services services = millrace.services()) {
-            VerifyRequest request = VerifyRequest.newBuilder().addAllTables(tables).build();
-            return Exit.of(Verdicts.print(CollectorAdminGrpc.newBlockingStub(collector(services).admin().get()).verify(request), millrace.console()));
+            VerifyRequest request =
+                    VerifyRequest.newBuilder().addAllTables(tables).build();
+            return Exit.of(Verdicts.print(
+                    CollectorAdminGrpc.newBlockingStub(
+                                    collector(services).admin().get())
+                            .verify(request),
+                    millrace.console()));
         }
     }
 

@@ -1,25 +1,28 @@
 package io.millrace.installer.config;
 
 import io.millrace.installer.file.FileFailures;
-import java.nio.file.Files;
+import io.millrace.installer.file.PrivateFiles;
+import io.millrace.installer.yaml.Variables;
+import io.millrace.proto.UserException;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
-import io.millrace.installer.file.PrivateFiles;
 import java.util.TreeMap;
-import io.millrace.proto.UserException;
-import io.millrace.installer.yaml.Variables;
-import java.nio.file.LinkOption;
 import org.snakeyaml.engine.v2.api.Dump;
 import org.snakeyaml.engine.v2.api.DumpSettings;
 import org.snakeyaml.engine.v2.common.FlowStyle;
 
 /** Writes a folder's two config files, with each password in a file of its own. */
 public final class FirstConfig {
-    private static final Dump YAML = new Dump(DumpSettings.builder().setDefaultFlowStyle(FlowStyle.BLOCK).setSplitLines(false).build());
+    private static final Dump YAML = new Dump(DumpSettings.builder()
+            .setDefaultFlowStyle(FlowStyle.BLOCK)
+            .setSplitLines(false)
+            .build());
     private static final String TABLES_EXAMPLE = """
 
             # Every table of the default schema is captured. To choose:
@@ -62,11 +65,15 @@ public final class FirstConfig {
             throw new UserException("Invalid name " + name + ".", String.valueOf(e.getMessage()));
         }
         Map<String, String> files = new TreeMap<>();
-        files.put(Folder.AGENT_FILE, YAML.dumpToString(Map.of("name", name)) + login(from, Side.SOURCE, files) + TABLES_EXAMPLE);
+        files.put(
+                Folder.AGENT_FILE,
+                YAML.dumpToString(Map.of("name", name)) + login(from, Side.SOURCE, files) + TABLES_EXAMPLE);
         files.put(Folder.COLLECTOR_FILE, login(to, Side.WAREHOUSE, files) + MODELS_EXAMPLE.replace("SOURCE", name));
         for (String file : files.keySet()) {
             if (Files.exists(folder.resolve(file), LinkOption.NOFOLLOW_LINKS)) {
-                throw new UserException("Cannot write " + folder.resolve(file) + ": it already exists.", "Edit it, or name a new folder with -C DIR.");
+                throw new UserException(
+                        "Cannot write " + folder.resolve(file) + ": it already exists.",
+                        "Edit it, or name a new folder with -C DIR.");
             }
         }
         try {
@@ -92,10 +99,14 @@ public final class FirstConfig {
     private static void checkSourceFile(Path folder, DatabaseUrl.InFile source, DatabaseUrl warehouse) {
         Path path = folder.resolve(source.path()).normalize();
         if (!Files.isRegularFile(path)) {
-            throw new UserException("Cannot find the SQLite database " + path + ".", "Give its full path, or its path from " + folder + ".");
+            throw new UserException(
+                    "Cannot find the SQLite database " + path + ".",
+                    "Give its full path, or its path from " + folder + ".");
         }
-        if (warehouse instanceof DatabaseUrl.InFile file && folder.resolve(file.path()).normalize().equals(path)) {
-            throw new UserException("Invalid warehouse: it is the source's own file.", "Name a new file, such as warehouse.duckdb.");
+        if (warehouse instanceof DatabaseUrl.InFile file
+                && folder.resolve(file.path()).normalize().equals(path)) {
+            throw new UserException(
+                    "Invalid warehouse: it is the source's own file.", "Name a new file, such as warehouse.duckdb.");
         }
     }
 

@@ -1,12 +1,12 @@
 package io.millrace.installer.config;
 
+import io.millrace.installer.yaml.Section;
+import io.millrace.installer.yaml.YamlFile;
+import io.millrace.proto.UserException;
 import io.millrace.proto.endpoint.Address;
 import java.nio.file.Files;
-import java.util.Map;
 import java.nio.file.Path;
-import io.millrace.installer.yaml.Section;
-import io.millrace.proto.UserException;
-import io.millrace.installer.yaml.YamlFile;
+import java.util.Map;
 
 /**
  * Where a command works. A file is read only when asked for, and a variable only when its value is, so that a command
@@ -58,19 +58,22 @@ public final class Folder {
         return hasCollector() ? CollectorFile.schema(read(COLLECTOR_FILE)) : "";
     }
 
-    /** @throws UserException if the folder has no such file */
+    /** Throws, with the fix, if the folder has no such file. */
     public void require(String file) {
         if (Files.exists(path.resolve(file))) {
             return;
         }
-        String problem = "Cannot find " + file + " in " + path + (Files.isDirectory(path) ? "." : ": there is no such folder.");
+        String problem =
+                "Cannot find " + file + " in " + path + (Files.isDirectory(path) ? "." : ": there is no such folder.");
         String misnamed = file.replace(".yaml", ".yml");
         if (Files.exists(path.resolve(misnamed))) {
             throw new UserException(problem, "Rename " + misnamed + " to " + file + ".");
         }
-        throw new UserException(problem, hasAgent() || hasCollector()
-                ? "Run this command in the " + file.replace(".yaml", "") + "'s folder, or add that file here."
-                : "Run `millrace init SOURCE WAREHOUSE` to write it, or name another folder with -C DIR.");
+        throw new UserException(
+                problem,
+                hasAgent() || hasCollector()
+                        ? "Run this command in the " + file.replace(".yaml", "") + "'s folder, or add that file here."
+                        : "Run `millrace init SOURCE WAREHOUSE` to write it, or name another folder with -C DIR.");
     }
 
     private Section read(String file) {

@@ -1,13 +1,13 @@
 package io.millrace.installer.config;
 
 import io.millrace.installer.file.FileFailures;
-import java.nio.file.Files;
-import java.io.IOException;
-import io.millrace.proto.jdbc.Login;
-import java.util.Optional;
-import java.nio.file.Path;
 import io.millrace.installer.yaml.Section;
 import io.millrace.installer.yaml.Setting;
+import io.millrace.proto.jdbc.Login;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /** Reads the url, user and password of a source or warehouse. */
@@ -22,7 +22,8 @@ final class Logins {
         Optional<String> user = section.optional("user").map(Setting::text);
         Optional<Supplier<Optional<String>>> password = password(section, folder);
         if (database instanceof DatabaseUrl.Server server) {
-            return new Login(server.jdbc(), user.or(server::user).orElse(null), password.orElse(server::password), place(side));
+            return new Login(
+                    server.jdbc(), user.or(server::user).orElse(null), password.orElse(server::password), place(side));
         }
         if (user.isPresent() || password.isPresent()) {
             throw url.invalid("a database in a file has no user or password", "Remove them.");

@@ -1,24 +1,28 @@
 package io.millrace.installer.config;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.millrace.collector.ModelConfig;
+import io.millrace.installer.yaml.Section;
+import io.millrace.installer.yaml.Setting;
+import io.millrace.installer.yaml.Words;
+import io.millrace.proto.NamePattern;
+import io.millrace.proto.Nearest;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import io.millrace.proto.NamePattern;
-import io.millrace.proto.Nearest;
-import io.millrace.installer.yaml.Section;
 import java.util.Set;
-import io.millrace.installer.yaml.Setting;
 import java.util.TreeSet;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import io.millrace.installer.yaml.Words;
 
 /** Reads {@code models}. */
 final class Models {
-    private static final Words KINDS = Words.of("dimension", "fact").butNotYet("calendar", "mini_dimension", "summary", "balance", "snapshot");
-    private static final Words DIMENSION = Words.of("kind", "from", "columns").butNotYet("join", "where", "overwrite", "fixed", "previous", "keys");
-    private static final Words FACT = Words.of("kind", "from", "at", "keys", "columns").butNotYet("join", "where", "as_of");
+    private static final Words KINDS =
+            Words.of("dimension", "fact").butNotYet("calendar", "mini_dimension", "summary", "balance", "snapshot");
+    private static final Words DIMENSION =
+            Words.of("kind", "from", "columns").butNotYet("join", "where", "overwrite", "fixed", "previous", "keys");
+    private static final Words FACT =
+            Words.of("kind", "from", "at", "keys", "columns").butNotYet("join", "where", "as_of");
     private static final Words KEY = Words.of("dimension", "by").butNotYet("at");
 
     /** PostgreSQL would cut a longer name short. */
@@ -34,7 +38,9 @@ final class Models {
             }
         }
         Set<String> taken = new HashSet<>();
-        return entries.stream().map(entry -> model(newName(entry.name(), entry, taken), entry, dimensions)).toList();
+        return entries.stream()
+                .map(entry -> model(newName(entry.name(), entry, taken), entry, dimensions))
+                .toList();
     }
 
     /** @throws IllegalArgumentException if the warehouse cannot hold the name */
@@ -60,7 +66,9 @@ final class Models {
                 name,
                 from(fact),
                 fact.optional("at").map(Setting::text).orElse(null),
-                fact.under("keys").stream().map(key -> key(key, dimensions, taken)).toList(),
+                fact.under("keys").stream()
+                        .map(key -> key(key, dimensions, taken))
+                        .toList(),
                 columns(fact, taken),
                 entry.origin());
     }
@@ -82,9 +90,13 @@ final class Models {
         Setting target = key.required("dimension", "dim_customer");
         String dimension = lower(target.text());
         if (!dimensions.contains(dimension)) {
-            throw target.invalid("there is no dimension " + dimension, Nearest.hint(dimension, dimensions) + "Name a model whose kind is dimension.");
+            throw target.invalid(
+                    "there is no dimension " + dimension,
+                    Nearest.hint(dimension, dimensions) + "Name a model whose kind is dimension.");
         }
-        List<String> by = key.required("by", "customer_id").items().stream().map(Setting::text).toList();
+        List<String> by = key.required("by", "customer_id").items().stream()
+                .map(Setting::text)
+                .toList();
         return new ModelConfig.Key(newName(entry.name(), entry, taken), dimension, by);
     }
 

@@ -1,21 +1,23 @@
 package io.millrace.installer.config;
 
+import com.google.common.net.HostAndPort;
+import io.millrace.proto.Nearest;
 import io.millrace.proto.endpoint.Address;
+import java.time.DateTimeException;
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
-import io.millrace.proto.Nearest;
 import java.util.regex.Pattern;
-import java.time.ZoneId;
-import com.google.common.net.HostAndPort;
-import java.time.DateTimeException;
 
 /** Reads sizes, durations, addresses and zones. Each IllegalArgumentException says how to write one. */
 public final class Quantities {
     private static final Pattern AMOUNT = Pattern.compile("(\\d+(?:\\.\\d+)?) *([a-z]+)");
-    private static final Map<String, Long> BYTES = Map.of("b", 1L, "kb", 1L << 10, "mb", 1L << 20, "gb", 1L << 30, "tb", 1L << 40);
-    private static final Map<String, Long> MILLIS = Map.of("ms", 1L, "s", 1000L, "m", 60_000L, "h", 3_600_000L, "d", 86_400_000L);
+    private static final Map<String, Long> BYTES =
+            Map.of("b", 1L, "kb", 1L << 10, "mb", 1L << 20, "gb", 1L << 30, "tb", 1L << 40);
+    private static final Map<String, Long> MILLIS =
+            Map.of("ms", 1L, "s", 1000L, "m", 60_000L, "h", 3_600_000L, "d", 86_400_000L);
     private static final int DEFAULT_PORT = 7441;
 
     public static final Address DEFAULT_COLLECTOR = new Address("localhost", DEFAULT_PORT);
@@ -32,7 +34,8 @@ public final class Quantities {
     }
 
     public static Duration duration(String text) {
-        return Duration.ofMillis(amount(text, MILLIS, "Write a time with its unit, such as 500ms, 30s, 10m, 1h or 2d."));
+        return Duration.ofMillis(
+                amount(text, MILLIS, "Write a time with its unit, such as 500ms, 30s, 10m, 1h or 2d."));
     }
 
     /** Where to listen. Port 0 is any free one. */
@@ -62,7 +65,8 @@ public final class Quantities {
         try {
             return ZoneId.of(text);
         } catch (DateTimeException e) {
-            throw new IllegalArgumentException(Nearest.hint(text, ZoneId.getAvailableZoneIds()) + "Write a zone such as UTC or Europe/Berlin.", e);
+            throw new IllegalArgumentException(
+                    Nearest.hint(text, ZoneId.getAvailableZoneIds()) + "Write a zone such as UTC or Europe/Berlin.", e);
         }
     }
 

@@ -1,6 +1,7 @@
 package io.millrace.installer.console;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
@@ -23,7 +24,8 @@ public final class Console {
 
     /** The launcher says whether both streams are a terminal, which Java cannot tell. */
     public static Console standard() {
-        return new Console(writer(FileDescriptor.out), writer(FileDescriptor.err), Boolean.getBoolean("millrace.terminal"));
+        return new Console(
+                writer(FileDescriptor.out), writer(FileDescriptor.err), Boolean.getBoolean("millrace.terminal"));
     }
 
     public boolean isTerminal() {

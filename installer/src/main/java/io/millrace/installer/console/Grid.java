@@ -1,10 +1,10 @@
 package io.millrace.installer.console;
 
+import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.StringJoiner;
-import java.io.PrintWriter;
 
 /** Prints rows in aligned columns. Widths come from the first rows, so that any number can stream through. */
 public final class Grid {

@@ -1,6 +1,7 @@
 package io.millrace.installer.console;
 
 import java.util.logging.LogManager;
+
 /** The JDK's own drops its handlers as soon as a signal comes, and with them whatever a service logs as it stops. */
 public final class LastingLogManager extends LogManager {
     @Override

@@ -1,11 +1,11 @@
 package io.millrace.installer.console;
 
-import java.util.Arrays;
-import java.util.Locale;
+import com.google.common.base.Throwables;
 import io.millrace.proto.UserException;
 import java.time.ZoneOffset;
-import com.google.common.base.Throwables;
 import java.time.format.DateTimeFormatter;
+import java.util.Arrays;
+import java.util.Locale;
 import java.util.logging.Handler;
 import java.util.logging.Level;
 import java.util.logging.LogRecord;
@@ -14,7 +14,8 @@ import java.util.logging.SimpleFormatter;
 
 /** Writes each log record as one line. Libraries are silent, since Millrace reports their failures in its own words. */
 public final class Logs extends Handler {
-    private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSX", Locale.ROOT).withZone(ZoneOffset.UTC);
+    private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSX", Locale.ROOT)
+            .withZone(ZoneOffset.UTC);
     private static final Logger OWN = Logger.getLogger("io.millrace");
 
     private final Console console;
@@ -32,7 +33,8 @@ public final class Logs extends Handler {
         root.addHandler(new Logs(console, debug));
         root.setLevel(debug ? Level.INFO : Level.OFF);
         OWN.setLevel(debug ? Level.FINE : Level.WARNING);
-        Thread.setDefaultUncaughtExceptionHandler((thread, failure) -> OWN.log(Level.SEVERE, "The thread " + thread.getName() + " failed", failure));
+        Thread.setDefaultUncaughtExceptionHandler(
+                (thread, failure) -> OWN.log(Level.SEVERE, "The thread " + thread.getName() + " failed", failure));
     }
 
     /** Shows what a service is doing, too. */
@@ -49,8 +51,11 @@ public final class Logs extends Handler {
         if (failure != null && !message.contains(UserException.describe(failure))) {
             message += ": " + UserException.describe(failure);
         }
-        String trace = debug && failure != null ? "\n" + Throwables.getStackTraceAsString(failure).strip() : "";
-        console.note(TIME.format(record.getInstant()) + " " + label(record.getLevel()) + " " + Wording.oneLine(message.replace('\n', ' ')) + trace);
+        String trace = debug && failure != null
+                ? "\n" + Throwables.getStackTraceAsString(failure).strip()
+                : "";
+        console.note(TIME.format(record.getInstant()) + " " + label(record.getLevel()) + " "
+                + Wording.oneLine(message.replace('\n', ' ')) + trace);
     }
 
     @Override

@@ -50,11 +50,13 @@ public final class Progress {
                 return "Loading: " + Wording.number(rows) + rate;
             }
             Duration time = Duration.ofSeconds((long) Math.ceil(seconds * left / rows));
-            return "Loading: " + Wording.number(rows) + " of about " + Wording.number(rows + left) + rate + ", " + Wording.time(time) + " left";
+            return "Loading: " + Wording.number(rows) + " of about " + Wording.number(rows + left) + rate + ", "
+                    + Wording.time(time) + " left";
         }
         if (!status.getConnected()) {
             return "Waiting for the collector";
         }
-        return "Applying: " + total() + ", " + Wording.number(Math.round((rows + changes) / seconds)) + "/s, " + Wording.size(status.getBufferBytes()) + " buffered";
+        return "Applying: " + total() + ", " + Wording.number(Math.round((rows + changes) / seconds)) + "/s, "
+                + Wording.size(status.getBufferBytes()) + " buffered";
     }
 }

@@ -1,18 +1,19 @@
 package io.millrace.installer.console;
 
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
 import com.google.protobuf.Descriptors.EnumValueDescriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Message;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A status report for programs. Protobuf's own JSON would put every 64-bit number in quotes. */
 public final class StatusJson {
-    private static final Gson JSON = new GsonBuilder().serializeNulls().disableHtmlEscaping().create();
+    private static final Gson JSON =
+            new GsonBuilder().serializeNulls().disableHtmlEscaping().create();
 
     private StatusJson() {}
 
@@ -29,7 +30,9 @@ public final class StatusJson {
     private static Map<String, @Nullable Object> fields(Message message) {
         Map<String, @Nullable Object> fields = new LinkedHashMap<>();
         for (FieldDescriptor field : message.getDescriptorForType().getFields()) {
-            fields.put(field.getName(), field.hasPresence() && !message.hasField(field) ? null : plain(message.getField(field)));
+            fields.put(
+                    field.getName(),
+                    field.hasPresence() && !message.hasField(field) ? null : plain(message.getField(field)));
         }
         return fields;
     }

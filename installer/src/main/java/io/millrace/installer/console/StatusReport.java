@@ -2,8 +2,8 @@ package io.millrace.installer.console;
 
 import io.millrace.v1.AgentStatus;
 import io.millrace.v1.CollectorStatus;
-import java.util.ArrayList;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -16,9 +16,13 @@ public record StatusReport(Optional<CollectorStatus> collector, Optional<AgentSt
     /** What is wrong, each with its fix. */
     public List<String> problems() {
         Set<String> problems = new LinkedHashSet<>();
-        agent.filter(status -> !status.getProblem().isEmpty()).ifPresent(status -> problems.add(status.getSource() + ": " + status.getProblem()));
-        sources().stream().filter(source -> !source.getProblem().isEmpty()).forEach(source -> problems.add(source.getName() + ": " + source.getProblem()));
-        models().stream().filter(model -> model.getState() == CollectorStatus.Model.State.STATE_STOPPED)
+        agent.filter(status -> !status.getProblem().isEmpty())
+                .ifPresent(status -> problems.add(status.getSource() + ": " + status.getProblem()));
+        sources().stream()
+                .filter(source -> !source.getProblem().isEmpty())
+                .forEach(source -> problems.add(source.getName() + ": " + source.getProblem()));
+        models().stream()
+                .filter(model -> model.getState() == CollectorStatus.Model.State.STATE_STOPPED)
                 .forEach(model -> problems.add(model.getName() + " is stopped: " + model.getDetail()));
         return List.copyOf(problems);
     }
@@ -26,15 +30,19 @@ public record StatusReport(Optional<CollectorStatus> collector, Optional<AgentSt
     /** What a user should know after a load, though nothing is wrong. */
     public List<String> remarks() {
         List<String> remarks = new ArrayList<>();
-        for (CollectorStatus.Table table : sources().stream().flatMap(source -> source.getTablesList().stream()).toList()) {
+        for (CollectorStatus.Table table : sources().stream()
+                .flatMap(source -> source.getTablesList().stream())
+                .toList()) {
             if (table.getMisfits() > 0) {
-                remarks.add(table.getName() + " has " + Wording.count(table.getMisfits(), "value") + " that the warehouse cannot hold: see millrace.misfits.");
+                remarks.add(table.getName() + " has " + Wording.count(table.getMisfits(), "value")
+                        + " that the warehouse cannot hold: see millrace.misfits.");
             }
             if (table.getState() == CollectorStatus.Table.State.STATE_DEPARTED) {
                 remarks.add(table.getName() + " is no longer captured: " + table.getDetail());
             }
         }
-        models().stream().filter(model -> model.getState() == CollectorStatus.Model.State.STATE_WAITING)
+        models().stream()
+                .filter(model -> model.getState() == CollectorStatus.Model.State.STATE_WAITING)
                 .forEach(model -> remarks.add(model.getName() + " is waiting: " + model.getDetail()));
         return remarks;
     }
@@ -43,9 +51,13 @@ public record StatusReport(Optional<CollectorStatus> collector, Optional<AgentSt
     public List<String> lagging(Duration limit) {
         Map<String, Optional<Long>> lags = new LinkedHashMap<>();
         // Alone, an agent knows only how far its capture is behind.
-        agent.ifPresent(status -> lags.put(status.getSource(), Optional.of(status.getSourceLagMillis())
-                .filter(lag -> collector.isEmpty() && status.hasSourceLagMillis() && status.getConnected())));
-        sources().forEach(source -> lags.put(source.getName(), Optional.of(source.getLagMillis()).filter(lag -> source.hasLagMillis())));
+        agent.ifPresent(status -> lags.put(
+                status.getSource(),
+                Optional.of(status.getSourceLagMillis())
+                        .filter(lag -> collector.isEmpty() && status.hasSourceLagMillis() && status.getConnected())));
+        sources()
+                .forEach(source -> lags.put(
+                        source.getName(), Optional.of(source.getLagMillis()).filter(lag -> source.hasLagMillis())));
         if (lags.isEmpty()) {
             return List.of("The lag is unknown: no source has connected yet.");
         }
@@ -54,7 +66,8 @@ public record StatusReport(Optional<CollectorStatus> collector, Optional<AgentSt
             if (lag.isEmpty()) {
                 late.add(source + ": the lag is unknown.");
             } else if (lag.get() > limit.toMillis()) {
-                late.add(source + ": the lag is " + Wording.time(Duration.ofMillis(lag.get())) + ", over the limit of " + Wording.time(limit) + ".");
+                late.add(source + ": the lag is " + Wording.time(Duration.ofMillis(lag.get())) + ", over the limit of "
+                        + Wording.time(limit) + ".");
             }
         });
         return late;

@@ -1,16 +1,17 @@
 package io.millrace.installer.console;
 
+import static java.util.stream.Collectors.joining;
+
+import io.millrace.proto.Micros;
 import io.millrace.v1.AgentStatus;
 import io.millrace.v1.CollectorStatus;
-import java.time.temporal.ChronoUnit;
+import java.io.PrintWriter;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
-import io.millrace.proto.Micros;
-import java.util.stream.Stream;
 import java.util.StringJoiner;
-import static java.util.stream.Collectors.joining;
-import java.io.PrintWriter;
+import java.util.stream.Stream;
 
 /** A status report for people. */
 public final class StatusText {
@@ -22,7 +23,13 @@ public final class StatusText {
             out.println("The warehouse holds no source yet.");
         }
         report.sources().forEach(source -> source(source, out));
-        grid("model", report.models().stream().map(model -> List.of(model.getName(), state(model.getState().name()), model.getDetail())).toList(), out);
+        grid(
+                "model",
+                report.models().stream()
+                        .map(model ->
+                                List.of(model.getName(), state(model.getState().name()), model.getDetail()))
+                        .toList(),
+                out);
         problems.forEach(problem -> out.println("\n" + problem));
         out.flush();
     }
@@ -36,7 +43,8 @@ public final class StatusText {
         StringJoiner line = new StringJoiner(", ", "Agent " + agent.getSource() + ": ", "");
         line.add(agent.getCapturing() ? "capturing" : "not capturing");
         if (agent.getCapturing()) {
-            line.add(agent.getConnected() ? "connected" : "not connected").add(Wording.size(agent.getBufferBytes()) + " buffered");
+            line.add(agent.getConnected() ? "connected" : "not connected")
+                    .add(Wording.size(agent.getBufferBytes()) + " buffered");
         }
         if (agent.hasSourceLagMillis()) {
             line.add("read the source " + millis(agent.getSourceLagMillis()) + " ago");
@@ -44,7 +52,12 @@ public final class StatusText {
         out.println(line);
         if (withTables) {
             String settled = agent.getCapturing() ? "capturing" : "idle";
-            grid("table", agent.getTablesList().stream().map(table -> List.of(table.getName(), table.getLoading() ? "loading" : settled, "")).toList(), out);
+            grid(
+                    "table",
+                    agent.getTablesList().stream()
+                            .map(table -> List.of(table.getName(), table.getLoading() ? "loading" : settled, ""))
+                            .toList(),
+                    out);
         }
     }
 
@@ -52,19 +65,30 @@ public final class StatusText {
         StringJoiner line = new StringJoiner(", ", "Source " + source.getName() + ": ", "");
         line.add(source.getConnected() ? "connected" : "not connected");
         if (source.hasCurrentAsOf()) {
-            line.add("current as of " + Micros.toInstant(source.getCurrentAsOf()).truncatedTo(ChronoUnit.SECONDS));
+            line.add(
+                    "current as of " + Micros.toInstant(source.getCurrentAsOf()).truncatedTo(ChronoUnit.SECONDS));
         }
         if (source.hasLagMillis()) {
-            String parts = " (source " + millis(source.getSourceLagMillis()) + ", buffer " + millis(source.getBufferLagMillis()) + ", warehouse " + millis(source.getWarehouseLagMillis()) + ")";
+            String parts = " (source " + millis(source.getSourceLagMillis()) + ", buffer "
+                    + millis(source.getBufferLagMillis()) + ", warehouse " + millis(source.getWarehouseLagMillis())
+                    + ")";
             line.add("lag " + millis(source.getLagMillis()) + (source.hasSourceLagMillis() ? parts : ""));
         }
         out.println(line);
-        grid("table", source.getTablesList().stream().map(table -> List.of(table.getName(), state(table.getState().name()), detail(table))).toList(), out);
+        grid(
+                "table",
+                source.getTablesList().stream()
+                        .map(table ->
+                                List.of(table.getName(), state(table.getState().name()), detail(table)))
+                        .toList(),
+                out);
     }
 
     private static String detail(CollectorStatus.Table table) {
         String misfits = table.getMisfits() == 0 ? "" : Wording.count(table.getMisfits(), "misfit");
-        return Stream.of(table.getDetail(), misfits).filter(part -> !part.isEmpty()).collect(joining("; "));
+        return Stream.of(table.getDetail(), misfits)
+                .filter(part -> !part.isEmpty())
+                .collect(joining("; "));
     }
 
     private static void grid(String subject, List<List<String>> rows, PrintWriter out) {
@@ -72,8 +96,13 @@ public final class StatusText {
             return;
         }
         out.println();
-        Grid grid = new Grid(out, Stream.of(subject, "state", "").map(name -> new Grid.Heading(name, false)).toList());
-        rows.forEach(row -> grid.add(row.stream().map(value -> value.lines().findFirst().orElse("")).toList()));
+        Grid grid = new Grid(
+                out,
+                Stream.of(subject, "state", "")
+                        .map(name -> new Grid.Heading(name, false))
+                        .toList());
+        rows.forEach(row -> grid.add(
+                row.stream().map(value -> value.lines().findFirst().orElse("")).toList()));
         grid.flush();
     }
 

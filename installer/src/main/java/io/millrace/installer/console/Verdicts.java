@@ -1,8 +1,8 @@
 package io.millrace.installer.console;
 
+import io.millrace.proto.UserException;
 import io.millrace.v1.TableVerdict;
 import java.util.Iterator;
-import io.millrace.proto.UserException;
 
 /** Prints what a verification finds, a table at a time. */
 public final class Verdicts {
@@ -20,11 +20,14 @@ public final class Verdicts {
             wrong += print(verdict, console) ? 0 : 1;
         }
         if (tables == 0) {
-            throw new UserException("Cannot verify: the warehouse holds no table yet.", "Run `millrace sync`, or start an agent.");
+            throw new UserException(
+                    "Cannot verify: the warehouse holds no table yet.", "Run `millrace sync`, or start an agent.");
         }
-        console.say(wrong == 0
-                ? "Source and warehouse agree: " + Wording.count(tables, "table") + ", " + Wording.count(rows, "row") + "."
-                : "Verification failed for " + wrong + " of " + Wording.count(tables, "table") + ".");
+        console.say(
+                wrong == 0
+                        ? "Source and warehouse agree: " + Wording.count(tables, "table") + ", "
+                                + Wording.count(rows, "row") + "."
+                        : "Verification failed for " + wrong + " of " + Wording.count(tables, "table") + ".");
         return wrong == 0;
     }
 
@@ -40,7 +43,8 @@ public final class Verdicts {
             return true;
         }
         console.say("DIFFERS  " + table + ": " + rows + "; " + Wording.number(verdict.getMissing()) + " missing, "
-                + Wording.number(verdict.getExtra()) + " extra, " + Wording.number(verdict.getDifferent()) + " different");
+                + Wording.number(verdict.getExtra()) + " extra, " + Wording.number(verdict.getDifferent())
+                + " different");
         verdict.getExamplesList().forEach(example -> console.say("           " + Wording.oneLine(example)));
         return false;
     }

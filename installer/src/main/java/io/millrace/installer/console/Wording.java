@@ -45,6 +45,9 @@ public final class Wording {
         if (text.chars().noneMatch(Character::isISOControl)) {
             return text;
         }
-        return text.replace("\n", "\\n").replace("\r", "\\r").replace("\t", "\\t").replaceAll("\\p{Cc}", "\uFFFD");
+        return text.replace("\n", "\\n")
+                .replace("\r", "\\r")
+                .replace("\t", "\\t")
+                .replaceAll("\\p{Cc}", "\uFFFD");
     }
 }

@@ -1,22 +1,22 @@
 package io.millrace.installer.credentials;
 
-import java.math.BigInteger;
 import io.millrace.proto.endpoint.Caller;
-import java.time.Duration;
-import java.io.IOException;
 import io.millrace.proto.endpoint.Identity;
-import java.time.Instant;
-import java.security.SecureRandom;
 import io.millrace.proto.endpoint.Subjects;
-import java.util.UUID;
+import java.io.IOException;
+import java.math.BigInteger;
 import java.security.GeneralSecurityException;
 import java.security.KeyPair;
 import java.security.KeyPairGenerator;
 import java.security.PrivateKey;
 import java.security.PublicKey;
+import java.security.SecureRandom;
 import java.security.cert.X509Certificate;
 import java.security.spec.ECGenParameterSpec;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Date;
+import java.util.UUID;
 import javax.security.auth.x500.X500Principal;
 import org.bouncycastle.asn1.x509.BasicConstraints;
 import org.bouncycastle.asn1.x509.ExtendedKeyUsage;
@@ -47,9 +47,12 @@ public record Authority(Identity root) {
         X500Principal name = new X500Principal("CN=Millrace authority " + UUID.randomUUID());
         try {
             KeyPair keys = newKeys();
-            X509Certificate certificate = sign(draft(name, name, keys.getPublic(), Instant.now().plus(LIFE))
-                    .addExtension(Extension.basicConstraints, true, new BasicConstraints(0))
-                    .addExtension(Extension.keyUsage, true, new KeyUsage(KeyUsage.keyCertSign | KeyUsage.cRLSign)), keys.getPrivate());
+            X509Certificate certificate = sign(
+                    draft(name, name, keys.getPublic(), Instant.now().plus(LIFE))
+                            .addExtension(Extension.basicConstraints, true, new BasicConstraints(0))
+                            .addExtension(
+                                    Extension.keyUsage, true, new KeyUsage(KeyUsage.keyCertSign | KeyUsage.cRLSign)),
+                    keys.getPrivate());
             return new Authority(new Identity(keys.getPrivate(), certificate, certificate));
         } catch (GeneralSecurityException | IOException | OperatorCreationException e) {
             throw new IllegalStateException("Cannot create a certificate authority", e);
@@ -79,8 +82,15 @@ public record Authority(Identity root) {
         X509Certificate issuer = root.certificate();
         try {
             KeyPair keys = newKeys();
-            X509v3CertificateBuilder draft = draft(issuer.getSubjectX500Principal(), subject, keys.getPublic(), issuer.getNotAfter().toInstant())
-                    .addExtension(Extension.authorityKeyIdentifier, false, new JcaX509ExtensionUtils().createAuthorityKeyIdentifier(issuer.getPublicKey()))
+            X509v3CertificateBuilder draft = draft(
+                            issuer.getSubjectX500Principal(),
+                            subject,
+                            keys.getPublic(),
+                            issuer.getNotAfter().toInstant())
+                    .addExtension(
+                            Extension.authorityKeyIdentifier,
+                            false,
+                            new JcaX509ExtensionUtils().createAuthorityKeyIdentifier(issuer.getPublicKey()))
                     .addExtension(Extension.basicConstraints, true, new BasicConstraints(false))
                     .addExtension(Extension.keyUsage, true, new KeyUsage(KeyUsage.digitalSignature))
                     .addExtension(Extension.extendedKeyUsage, false, new ExtendedKeyUsage(purpose));
@@ -93,13 +103,26 @@ public record Authority(Identity root) {
         }
     }
 
-    private static X509v3CertificateBuilder draft(X500Principal issuer, X500Principal subject, PublicKey key, Instant end) throws GeneralSecurityException, IOException {
-        return new JcaX509v3CertificateBuilder(issuer, new BigInteger(SERIAL_BITS, RANDOM), Date.from(Instant.now().minus(CLOCK_SKEW)), Date.from(end), subject, key)
-                .addExtension(Extension.subjectKeyIdentifier, false, new JcaX509ExtensionUtils().createSubjectKeyIdentifier(key));
+    private static X509v3CertificateBuilder draft(
+            X500Principal issuer, X500Principal subject, PublicKey key, Instant end)
+            throws GeneralSecurityException, IOException {
+        return new JcaX509v3CertificateBuilder(
+                        issuer,
+                        new BigInteger(SERIAL_BITS, RANDOM),
+                        Date.from(Instant.now().minus(CLOCK_SKEW)),
+                        Date.from(end),
+                        subject,
+                        key)
+                .addExtension(
+                        Extension.subjectKeyIdentifier,
+                        false,
+                        new JcaX509ExtensionUtils().createSubjectKeyIdentifier(key));
     }
 
-    private static X509Certificate sign(X509v3CertificateBuilder draft, PrivateKey key) throws GeneralSecurityException, OperatorCreationException {
-        return new JcaX509CertificateConverter().getCertificate(draft.build(new JcaContentSignerBuilder("SHA256withECDSA").build(key)));
+    private static X509Certificate sign(X509v3CertificateBuilder draft, PrivateKey key)
+            throws GeneralSecurityException, OperatorCreationException {
+        return new JcaX509CertificateConverter()
+                .getCertificate(draft.build(new JcaContentSignerBuilder("SHA256withECDSA").build(key)));
     }
 
     private static KeyPair newKeys() throws GeneralSecurityException {

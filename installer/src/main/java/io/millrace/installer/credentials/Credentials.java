@@ -1,18 +1,18 @@
 package io.millrace.installer.credentials;
 
-import io.millrace.proto.endpoint.Caller;
-import java.nio.channels.FileChannel;
-import io.millrace.installer.file.FileFailures;
-import java.nio.file.Files;
 import io.millrace.installer.config.Folder;
-import java.io.IOException;
-import io.millrace.proto.endpoint.Identity;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.nio.file.Path;
+import io.millrace.installer.file.FileFailures;
 import io.millrace.installer.file.PrivateFiles;
-import io.millrace.proto.endpoint.Subjects;
 import io.millrace.proto.UserException;
+import io.millrace.proto.endpoint.Caller;
+import io.millrace.proto.endpoint.Identity;
+import io.millrace.proto.endpoint.Subjects;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A folder's credentials, made when first needed. */
 public final class Credentials {
@@ -33,7 +33,8 @@ public final class Credentials {
 
     /** What to do when the collector and an agent do not trust each other. */
     public static String enrollFix(String source, Path file) {
-        return "Run `millrace enroll " + source + "` on the collector, and copy the file that it writes to " + file + ".";
+        return "Run `millrace enroll " + source + "` on the collector, and copy the file that it writes to " + file
+                + ".";
     }
 
     public Identity server() {
@@ -75,9 +76,11 @@ public final class Credentials {
             throw new UserException("Cannot find the agent's credentials, " + file + ".", fix);
         }
         Identity identity = PemFiles.read(file, fix);
-        Optional<Caller> holder = Subjects.caller(identity.certificate()).filter(caller -> caller.role() == Caller.Role.AGENT);
+        Optional<Caller> holder =
+                Subjects.caller(identity.certificate()).filter(caller -> caller.role() == Caller.Role.AGENT);
         if (holder.filter(caller -> caller.name().equals(source)).isEmpty()) {
-            String whose = holder.map(caller -> "for the source " + caller.name() + ", not " + source).orElse("not an agent's");
+            String whose = holder.map(caller -> "for the source " + caller.name() + ", not " + source)
+                    .orElse("not an agent's");
             throw new UserException("Invalid credentials in " + file + ": they are " + whose + ".", fix);
         }
         return identity;
@@ -101,7 +104,8 @@ public final class Credentials {
         if (!Files.exists(file)) {
             PemFiles.write(file, Authority.create().root());
         }
-        Authority found = new Authority(PemFiles.read(file, "Restore it from a backup, or delete it and enroll every agent again."));
+        Authority found = new Authority(
+                PemFiles.read(file, "Restore it from a backup, or delete it and enroll every agent again."));
         Path admin = folder.path().resolve(ADMIN_FILE);
         if (!Files.exists(admin) || !found.issued(PemFiles.read(admin, ADMIN_FIX))) {
             PemFiles.write(admin, found.client(ADMIN));

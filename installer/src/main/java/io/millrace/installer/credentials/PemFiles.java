@@ -1,17 +1,17 @@
 package io.millrace.installer.credentials;
 
-import java.io.EOFException;
 import io.millrace.installer.file.FileFailures;
-import java.nio.file.Files;
-import java.io.IOException;
-import io.millrace.proto.endpoint.Identity;
-import java.nio.file.Path;
 import io.millrace.installer.file.PrivateFiles;
 import io.millrace.proto.UserException;
+import io.millrace.proto.endpoint.Identity;
 import java.io.ByteArrayInputStream;
+import java.io.EOFException;
+import java.io.IOException;
 import java.io.StringReader;
 import java.io.StringWriter;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyFactory;
 import java.security.cert.CertificateFactory;
@@ -26,7 +26,7 @@ import org.bouncycastle.util.io.pem.PemWriter;
 public final class PemFiles {
     private PemFiles() {}
 
-    /** @param fix what to do if the file is damaged */
+    /** Reads a file. If it is damaged, the error gives {@code fix}. */
     public static Identity read(Path file, String fix) {
         String text;
         try {
@@ -40,7 +40,8 @@ public final class PemFiles {
                     certificate(next(reader)),
                     certificate(next(reader)));
         } catch (IOException | GeneralSecurityException | DecoderException e) {
-            throw new UserException("Invalid credentials in " + file + ": it does not hold a key and two certificates.", fix, e);
+            throw new UserException(
+                    "Invalid credentials in " + file + ": it does not hold a key and two certificates.", fix, e);
         }
     }
 
@@ -48,7 +49,8 @@ public final class PemFiles {
         StringWriter text = new StringWriter();
         try (PemWriter writer = new PemWriter(text)) {
             writer.writeObject(new PemObject("PRIVATE KEY", identity.key().getEncoded()));
-            writer.writeObject(new PemObject("CERTIFICATE", identity.certificate().getEncoded()));
+            writer.writeObject(
+                    new PemObject("CERTIFICATE", identity.certificate().getEncoded()));
             writer.writeObject(new PemObject("CERTIFICATE", identity.authority().getEncoded()));
         } catch (IOException | GeneralSecurityException e) {
             throw new IllegalStateException("Cannot encode the credentials of " + identity, e);
@@ -65,6 +67,7 @@ public final class PemFiles {
     }
 
     private static X509Certificate certificate(byte[] encoded) throws GeneralSecurityException {
-        return (X509Certificate) CertificateFactory.getInstance("X.509").generateCertificate(new ByteArrayInputStream(encoded));
+        return (X509Certificate)
+                CertificateFactory.getInstance("X.509").generateCertificate(new ByteArrayInputStream(encoded));
     }
 }

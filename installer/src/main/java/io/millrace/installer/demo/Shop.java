@@ -1,22 +1,23 @@
 package io.millrace.installer.demo;
 
-import java.sql.Connection;
-import io.millrace.proto.jdbc.DatabaseException;
-import java.sql.DriverManager;
-import java.time.Duration;
-import io.millrace.installer.config.Folder;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import io.millrace.installer.file.PrivateFiles;
-import java.util.Random;
-import java.sql.SQLException;
-import java.sql.Statement;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.io.UncheckedIOException;
-import io.millrace.installer.console.Wording;
+
 import com.google.common.base.Stopwatch;
 import com.google.common.io.Resources;
+import io.millrace.installer.config.Folder;
+import io.millrace.installer.console.Wording;
+import io.millrace.installer.file.PrivateFiles;
+import io.millrace.proto.jdbc.DatabaseException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.List;
+import java.util.Random;
 import java.util.concurrent.locks.LockSupport;
 
 /** An application that knows nothing of Millrace: it writes to its SQLite file, and overwrites a city when one changes. */
@@ -73,7 +74,8 @@ public final class Shop implements AutoCloseable {
                 move(anyoneElse(), CITIES.get(random.nextInt(CITIES.size())));
             } while (stay.elapsed().compareTo(time.dividedBy(2)) < 0);
         }
-        return "It made " + Wording.count(sales, "sale") + " and changed " + moves + " addresses, each in a transaction of its own.";
+        return "It made " + Wording.count(sales, "sale") + " and changed " + moves
+                + " addresses, each in a transaction of its own.";
     }
 
     @Override

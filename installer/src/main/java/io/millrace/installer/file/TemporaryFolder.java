@@ -1,12 +1,12 @@
 package io.millrace.installer.file;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.lang.System.Logger.Level;
-import java.lang.System.Logger;
-import java.nio.file.Path;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
+import java.io.IOException;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.nio.file.Files;
+import java.nio.file.Path;
 
 /** A folder that is removed, with all that is in it, when it is closed. */
 public record TemporaryFolder(Path path) implements AutoCloseable {

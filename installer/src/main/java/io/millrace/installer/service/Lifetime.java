@@ -1,10 +1,10 @@
 package io.millrace.installer.service;
 
+import io.grpc.ManagedChannel;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.lang.System.Logger.Level;
-import java.lang.System.Logger;
-import io.grpc.ManagedChannel;
 import java.util.concurrent.TimeUnit;
 
 /** Closes things in the reverse of the order in which they were opened. */

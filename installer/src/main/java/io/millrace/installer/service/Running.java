@@ -1,9 +1,9 @@
 package io.millrace.installer.service;
 
-import io.millrace.proto.endpoint.Address;
 import io.grpc.Channel;
-import java.util.function.Supplier;
 import io.millrace.proto.UserException;
+import io.millrace.proto.endpoint.Address;
+import java.util.function.Supplier;
 
 /**
  * A service that others can reach.
@@ -12,7 +12,7 @@ import io.millrace.proto.UserException;
  * @param admin opens a channel to its admin services
  */
 public record Running(String service, Address address, boolean here, Supplier<Channel> admin) {
-    /** @throws UserException if another process hosts it */
+    /** Refuses to be a second service in the folder. */
     public Running requireHere() {
         if (!here) {
             throw new UserException(

@@ -1,22 +1,22 @@
 package io.millrace.installer.service;
 
-import java.nio.file.NoSuchFileException;
-import io.millrace.proto.endpoint.Address;
-import io.millrace.installer.console.Console;
-import java.time.Duration;
-import java.nio.channels.FileChannel;
-import io.millrace.installer.file.FileFailures;
-import java.nio.file.Files;
-import io.millrace.installer.config.Folder;
-import java.io.IOException;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.nio.file.Path;
-import io.millrace.installer.file.PrivateFiles;
-import io.millrace.installer.config.Quantities;
 import io.grpc.Status;
+import io.millrace.installer.config.Folder;
+import io.millrace.installer.config.Quantities;
+import io.millrace.installer.console.Console;
+import io.millrace.installer.file.FileFailures;
+import io.millrace.installer.file.PrivateFiles;
 import io.millrace.proto.UserException;
+import io.millrace.proto.endpoint.Address;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A folder's place for its one agent or its one collector. A process takes it as the host, or joins the host as a guest.
@@ -57,7 +57,8 @@ final class Seat implements AutoCloseable {
             }
             FileLock guest = tryLock(GUESTS, true);
             // A lasting guest would keep a passing host from ever ending, so it waits for the seat.
-            Optional<Address> host = guest != null && (tenure != Tenure.LASTING || isHeld(LASTING)) ? address() : Optional.empty();
+            Optional<Address> host =
+                    guest != null && (tenure != Tenure.LASTING || isHeld(LASTING)) ? address() : Optional.empty();
             if (host.isPresent()) {
                 return host;
             }
@@ -72,7 +73,10 @@ final class Seat implements AutoCloseable {
     /** Where another process serves it, if one does. */
     Optional<Address> address() {
         try {
-            return isHeld(PUBLISHED) ? Optional.of(Quantities.server(Files.readString(addressFile).strip())) : Optional.empty();
+            return isHeld(PUBLISHED)
+                    ? Optional.of(
+                            Quantities.server(Files.readString(addressFile).strip()))
+                    : Optional.empty();
         } catch (NoSuchFileException justWithdrawn) {
             return Optional.empty();
         } catch (IOException e) {

@@ -1,30 +1,30 @@
 package io.millrace.installer.service;
 
-import io.millrace.proto.endpoint.Address;
-import io.millrace.installer.config.AgentFile;
 import io.grpc.BindableService;
-import io.millrace.proto.endpoint.Caller;
 import io.grpc.Channel;
-import io.millrace.installer.config.CollectorFile;
-import io.millrace.installer.console.Console;
-import io.millrace.installer.credentials.Credentials;
-import io.millrace.installer.config.Folder;
-import java.util.function.Function;
-import java.io.IOException;
-import java.util.List;
 import io.grpc.ManagedChannel;
-import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
-import io.millrace.proto.endpoint.TlsChannels;
-import io.millrace.proto.endpoint.TlsServer;
-import java.io.UncheckedIOException;
-import io.millrace.proto.UserException;
 import io.grpc.Server;
 import io.grpc.inprocess.InProcessChannelBuilder;
 import io.grpc.inprocess.InProcessServerBuilder;
 import io.millrace.agent.Agent;
 import io.millrace.collector.Collector;
+import io.millrace.installer.config.AgentFile;
+import io.millrace.installer.config.CollectorFile;
+import io.millrace.installer.config.Folder;
+import io.millrace.installer.console.Console;
+import io.millrace.installer.credentials.Credentials;
+import io.millrace.proto.UserException;
+import io.millrace.proto.endpoint.Address;
+import io.millrace.proto.endpoint.Caller;
+import io.millrace.proto.endpoint.TlsChannels;
+import io.millrace.proto.endpoint.TlsServer;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * A command's way to the folder's services: each is joined if it is running, and otherwise hosted until this is closed.
@@ -52,16 +52,23 @@ public final class Services implements AutoCloseable {
 
     /** The collector's admin services. If none is running, they are hosted, and no agent can reach them. */
     public Channel collector() {
-        return seat(COLLECTOR).take(Tenure.PRIVATE).map(address -> connect(COLLECTOR, address)).orElseGet(() -> {
-            Collector collector = lifetime.keep(new Collector(folder.collector().config()));
-            return embed(List.of(collector.admin(), collector.sequences()));
-        });
+        return seat(COLLECTOR)
+                .take(Tenure.PRIVATE)
+                .map(address -> connect(COLLECTOR, address))
+                .orElseGet(() -> {
+                    Collector collector =
+                            lifetime.keep(new Collector(folder.collector().config()));
+                    return embed(List.of(collector.admin(), collector.sequences()));
+                });
     }
 
     /** The agent's admin service. If none is running, it is hosted, and captures nothing. */
     public Channel agent() {
-        return seat(AGENT).take(Tenure.PRIVATE).map(address -> connect(AGENT, address))
-                .orElseGet(() -> embed(List.of(lifetime.keep(new Agent(folder.agent().config())).admin())));
+        return seat(AGENT)
+                .take(Tenure.PRIVATE)
+                .map(address -> connect(AGENT, address))
+                .orElseGet(() -> embed(List.of(
+                        lifetime.keep(new Agent(folder.agent().config())).admin())));
     }
 
     /** A collector that agents can reach at the address in its config. */
@@ -71,7 +78,9 @@ public final class Services implements AutoCloseable {
 
     /** A capturing agent that feeds the collectors in its config. */
     public Running runAgent(Tenure tenure) {
-        return runAgent(tenure, file -> new Uplinks(folder, credentials, lifetime).configured(file, () -> published(COLLECTOR)));
+        return runAgent(
+                tenure,
+                file -> new Uplinks(folder, credentials, lifetime).configured(file, () -> published(COLLECTOR)));
     }
 
     /** The folder's agent feeding the folder's collector. */
@@ -85,7 +94,12 @@ public final class Services implements AutoCloseable {
         AgentFile agent = folder.agent();
         Running collector = runCollector(tenure, file -> Address.FREE_LOOPBACK);
         Uplinks uplinks = new Uplinks(folder, credentials, lifetime);
-        return new Pipeline(collector, runAgent(tenure, file -> List.of(uplinks.local(agent.config().name(), collector.address().fromThisMachine()))));
+        return new Pipeline(
+                collector,
+                runAgent(
+                        tenure,
+                        file -> List.of(uplinks.local(
+                                agent.config().name(), collector.address().fromThisMachine()))));
     }
 
     @Override
@@ -99,7 +113,9 @@ public final class Services implements AutoCloseable {
             CollectorFile file = folder.collector();
             Collector collector = lifetime.keep(new Collector(file.config()));
             List<BindableService> admin = List.of(collector.admin(), collector.sequences());
-            Address address = serve(listen.apply(file), "listen in " + Folder.COLLECTOR_FILE,
+            Address address = serve(
+                    listen.apply(file),
+                    "listen in " + Folder.COLLECTOR_FILE,
                     Map.of(Caller.Role.AGENT, List.of(collector.ingest()), Caller.Role.ADMIN, admin));
             publish(seat, address, tenure);
             return new Running(COLLECTOR, address, true, () -> embed(admin));
@@ -144,10 +160,15 @@ public final class Services implements AutoCloseable {
 
     private Address serve(Address listen, String setting, Map<Caller.Role, List<BindableService>> services) {
         try {
-            return lifetime.keep(new TlsServer(listen, credentials.server(), services)).address();
+            return lifetime.keep(new TlsServer(listen, credentials.server(), services))
+                    .address();
         } catch (IOException e) {
-            String reason = String.valueOf(Objects.requireNonNullElse(e.getCause(), e).getMessage());
-            throw new UserException("Cannot listen on " + listen + ": " + reason.replaceFirst(".*: ", "") + ".", "Free that address, or change " + setting + ".", e);
+            String reason =
+                    String.valueOf(Objects.requireNonNullElse(e.getCause(), e).getMessage());
+            throw new UserException(
+                    "Cannot listen on " + listen + ": " + reason.replaceFirst(".*: ", "") + ".",
+                    "Free that address, or change " + setting + ".",
+                    e);
         }
     }
 

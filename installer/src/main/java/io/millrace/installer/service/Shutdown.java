@@ -1,10 +1,10 @@
 package io.millrace.installer.service;
 
-import java.util.concurrent.CountDownLatch;
-import java.time.Duration;
-import java.nio.file.Path;
-import io.millrace.installer.file.TemporaryFolder;
 import com.google.common.util.concurrent.Uninterruptibles;
+import io.millrace.installer.file.TemporaryFolder;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.CountDownLatch;
 
 /** Turns SIGTERM and Ctrl-C into an interrupt of the main thread, and gives that thread time to close what it holds. */
 public final class Shutdown {

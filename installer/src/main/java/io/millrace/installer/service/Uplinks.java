@@ -1,24 +1,24 @@
 package io.millrace.installer.service;
 
-import io.millrace.proto.endpoint.Address;
-import io.millrace.installer.config.AgentFile;
 import io.grpc.Channel;
-import io.millrace.installer.credentials.Credentials;
-import java.nio.file.Files;
-import io.millrace.installer.config.Folder;
-import io.millrace.proto.endpoint.Identity;
-import java.util.List;
 import io.grpc.ManagedChannel;
-import java.util.Optional;
-import java.nio.file.Path;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
-import java.util.function.Supplier;
-import java.util.concurrent.TimeUnit;
-import io.millrace.proto.endpoint.TlsChannels;
-import io.millrace.proto.UserException;
 import io.grpc.health.v1.HealthCheckRequest;
 import io.grpc.health.v1.HealthGrpc;
+import io.millrace.installer.config.AgentFile;
+import io.millrace.installer.config.Folder;
+import io.millrace.installer.credentials.Credentials;
+import io.millrace.proto.UserException;
+import io.millrace.proto.endpoint.Address;
+import io.millrace.proto.endpoint.Identity;
+import io.millrace.proto.endpoint.TlsChannels;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 
 /** Opens an agent's channels to its collectors. */
 record Uplinks(Folder folder, Credentials credentials, Lifetime lifetime) {
@@ -26,7 +26,10 @@ record Uplinks(Folder folder, Credentials credentials, Lifetime lifetime) {
 
     /** To the folder's own collector, with no enrolment. */
     ManagedChannel local(String source, Address collector) {
-        return open(collector, credentials.localAgent(source), "Restart the collector, which began before " + Credentials.AUTHORITY_FILE + " was replaced.");
+        return open(
+                collector,
+                credentials.localAgent(source),
+                "Restart the collector, which began before " + Credentials.AUTHORITY_FILE + " was replaced.");
     }
 
     /**
@@ -41,7 +44,9 @@ record Uplinks(Folder folder, Credentials credentials, Lifetime lifetime) {
         boolean own = folder.hasCollector() && agent.credentials().isEmpty() && !Files.exists(file);
         Identity identity = own ? credentials.localAgent(source) : Credentials.enrolled(source, file);
         List<Address> addresses = agent.collectors().isEmpty() ? List.of(defaultAddress(running)) : agent.collectors();
-        List<ManagedChannel> channels = addresses.stream().map(address -> open(address, identity, Credentials.enrollFix(source, file))).toList();
+        List<ManagedChannel> channels = addresses.stream()
+                .map(address -> open(address, identity, Credentials.enrollFix(source, file)))
+                .toList();
         Optional<StatusRuntimeException> refusal = Optional.empty();
         for (ManagedChannel channel : channels) {
             refusal = refusal(channel);
@@ -57,9 +62,11 @@ record Uplinks(Folder folder, Credentials credentials, Lifetime lifetime) {
         if (listen.port() != 0) {
             return listen.fromThisMachine();
         }
-        return running.get().orElseThrow(() -> UserException.passing(
-                "Cannot find the collector: it takes any free port, and is not running.",
-                "Start it, or give listen a port in " + Folder.COLLECTOR_FILE + ".", null));
+        return running.get()
+                .orElseThrow(() -> UserException.passing(
+                        "Cannot find the collector: it takes any free port, and is not running.",
+                        "Start it, or give listen a port in " + Folder.COLLECTOR_FILE + ".",
+                        null));
     }
 
     private ManagedChannel open(Address address, Identity identity, String fix) {
@@ -69,7 +76,9 @@ record Uplinks(Folder folder, Credentials credentials, Lifetime lifetime) {
     /** A collector that is merely away refuses nothing: changes wait for it in the buffer. */
     private static Optional<StatusRuntimeException> refusal(Channel channel) {
         try {
-            HealthGrpc.newBlockingStub(channel).withDeadlineAfter(PROBE_SECONDS, TimeUnit.SECONDS).check(HealthCheckRequest.getDefaultInstance());
+            HealthGrpc.newBlockingStub(channel)
+                    .withDeadlineAfter(PROBE_SECONDS, TimeUnit.SECONDS)
+                    .check(HealthCheckRequest.getDefaultInstance());
             return Optional.empty();
         } catch (StatusRuntimeException e) {
             return Optional.of(e).filter(failure -> failure.getStatus().getCode() == Status.Code.UNAUTHENTICATED);

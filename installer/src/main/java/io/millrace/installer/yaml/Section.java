@@ -1,8 +1,8 @@
 package io.millrace.installer.yaml;
 
+import io.millrace.proto.Nearest;
 import java.util.List;
 import java.util.Map;
-import io.millrace.proto.Nearest;
 import java.util.Optional;
 
 /** The settings of one mapping, in the order written. */
@@ -23,8 +23,10 @@ public final class Section {
                 throw setting.unavailable(name, "Remove it.");
             }
             if (!names.available().contains(name)) {
-                throw setting.invalid("there is no such setting",
-                        Nearest.hint(name, names.all()) + "The settings here are " + String.join(", ", names.available()) + ".");
+                throw setting.invalid(
+                        "there is no such setting",
+                        Nearest.hint(name, names.all()) + "The settings here are "
+                                + String.join(", ", names.available()) + ".");
             }
         }
         return this;
@@ -34,9 +36,11 @@ public final class Section {
         return Optional.ofNullable(settings.get(name));
     }
 
-    /** @param example a value for it, shown when it is missing */
+    /** A setting that must be there. The error for a missing one shows {@code example} as its value. */
     public Setting required(String name, String example) {
-        return optional(name).orElseThrow(() -> owner.invalid(name + " is missing", "Add it, such as `" + name + ": " + example + "`."));
+        return optional(name)
+                .orElseThrow(
+                        () -> owner.invalid(name + " is missing", "Add it, such as `" + name + ": " + example + "`."));
     }
 
     public List<Setting> all() {

@@ -1,13 +1,13 @@
 package io.millrace.installer.yaml;
 
-import org.apache.commons.lang3.StringUtils;
-import java.util.function.Function;
+import io.millrace.proto.Nearest;
+import io.millrace.proto.UserException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import io.millrace.proto.Nearest;
-import io.millrace.proto.UserException;
+import java.util.function.Function;
+import org.apache.commons.lang3.StringUtils;
 import org.snakeyaml.engine.v2.common.FlowStyle;
 import org.snakeyaml.engine.v2.nodes.MappingNode;
 import org.snakeyaml.engine.v2.nodes.Node;
@@ -18,7 +18,8 @@ import org.snakeyaml.engine.v2.nodes.Tag;
 
 /** One value in a config file, with its name and line. Text stays as it was typed: {@code 0123} is not a number. */
 public final class Setting {
-    private static final String QUOTE_COMMAS = "Inside { } or [ ], put quotes around a value that holds a comma: \"round(x, 2)\".";
+    private static final String QUOTE_COMMAS =
+            "Inside { } or [ ], put quotes around a value that holds a comma: \"round(x, 2)\".";
 
     private final String file;
     private final Variables variables;
@@ -52,7 +53,9 @@ public final class Setting {
     /** Its text, which may be empty. */
     public String anyText() {
         if (!(node instanceof ScalarNode scalar)) {
-            throw invalid("it is a " + (isSection() ? "mapping" : "list") + ", where one value belongs", "Write one value, in quotes if it begins with { or [.");
+            throw invalid(
+                    "it is a " + (isSection() ? "mapping" : "list") + ", where one value belongs",
+                    "Write one value, in quotes if it begins with { or [.");
         }
         if (isBlank(scalar) || !scalar.getTag().getValue().startsWith(Tag.PREFIX)) {
             throw invalid("it has no value", "Give it one, in quotes if it begins with #, & or !.");
@@ -94,7 +97,8 @@ public final class Setting {
             throw unavailable(name + ": " + word, "Use " + choices + ".");
         }
         if (!words.available().contains(word)) {
-            throw invalid(word + " is not one of its choices", Nearest.hint(word, words.all()) + "Use " + choices + ".");
+            throw invalid(
+                    word + " is not one of its choices", Nearest.hint(word, words.all()) + "Use " + choices + ".");
         }
         return word;
     }
@@ -110,7 +114,9 @@ public final class Setting {
         if (list.getFlowStyle() == FlowStyle.FLOW && list.getValue().stream().anyMatch(Setting::leavesBracketOpen)) {
             throw invalid("a comma cuts an expression in two", QUOTE_COMMAS);
         }
-        return list.getValue().stream().map(item -> new Setting(file, variables, path, name, lineOf(item), item)).toList();
+        return list.getValue().stream()
+                .map(item -> new Setting(file, variables, path, name, lineOf(item), item))
+                .toList();
     }
 
     /** The settings under this one. With no value, there are none. */
@@ -125,7 +131,8 @@ public final class Setting {
                 }
             }
         } else if (!node.getTag().equals(Tag.NULL)) {
-            throw invalid("it is " + (node instanceof SequenceNode ? "a list" : "one value") + ", where a mapping belongs",
+            throw invalid(
+                    "it is " + (node instanceof SequenceNode ? "a list" : "one value") + ", where a mapping belongs",
                     "Write `name: value` lines" + (path.isEmpty() ? "." : " under it, indented, or {name: value}."));
         }
         return new Section(this, settings);
@@ -137,7 +144,8 @@ public final class Setting {
 
     /** For what the config format has room for, but Millrace cannot do. */
     public UserException unavailable(String what, String fix) {
-        return new UserException("Cannot use " + what + " in " + origin() + ": it is not available in this release.", fix);
+        return new UserException(
+                "Cannot use " + what + " in " + origin() + ": it is not available in this release.", fix);
     }
 
     private String place() {
@@ -148,23 +156,29 @@ public final class Setting {
         Node key = entry.getKeyNode();
         Setting here = new Setting(file, variables, path.isEmpty() ? "entry" : path, name, lineOf(key), key);
         if (!(key instanceof ScalarNode written) || written.getValue().isBlank()) {
-            throw here.invalid("an entry has no plain name", "Write `name: value`, and quote a name that holds brackets.");
+            throw here.invalid(
+                    "an entry has no plain name", "Write `name: value`, and quote a name that holds brackets.");
         }
         // The name is not shown, because it may be the second half of a password.
         if (style == FlowStyle.FLOW && (hasNoColon(entry) || leavesBracketOpen(entry.getValueNode()))) {
             throw here.invalid("an entry lacks its `: `, or a comma cuts a value in two", QUOTE_COMMAS);
         }
         String child = Variables.unmask(written.getValue());
-        return new Setting(file, variables, path.isEmpty() ? child : path + "." + child, child, here.line, entry.getValueNode());
+        return new Setting(
+                file, variables, path.isEmpty() ? child : path + "." + child, child, here.line, entry.getValueNode());
     }
 
     private static boolean hasNoColon(NodeTuple entry) {
-        return entry.getValueNode() instanceof ScalarNode value && isBlank(value)
-                && value.getStartMark().map(mark -> mark.getPointer() == 0 || mark.getBuffer()[mark.getPointer() - 1] != ':').orElse(true);
+        return entry.getValueNode() instanceof ScalarNode value
+                && isBlank(value)
+                && value.getStartMark()
+                        .map(mark -> mark.getPointer() == 0 || mark.getBuffer()[mark.getPointer() - 1] != ':')
+                        .orElse(true);
     }
 
     private static boolean leavesBracketOpen(Node node) {
-        return node instanceof ScalarNode scalar && scalar.isPlain()
+        return node instanceof ScalarNode scalar
+                && scalar.isPlain()
                 && StringUtils.countMatches(scalar.getValue(), '(') > StringUtils.countMatches(scalar.getValue(), ')');
     }
 

@@ -1,12 +1,12 @@
 package io.millrace.installer.yaml;
 
-import java.util.regex.MatchResult;
-import org.apache.commons.lang3.StringUtils;
 import java.util.Map;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
 
-/** {@code ${NAME}} and {@code ${NAME:-default}} in values. {@code $${} stands for a plain {@code ${}. */
+/** {@code ${NAME}} and {@code ${NAME:-default}} in values. With its dollar sign doubled, one is plain text. */
 public final class Variables {
     private static final Pattern WRITTEN = Pattern.compile("\\$\\{\\w+(:-[^}\\n]*)?}");
     private static final Pattern USE = Pattern.compile("\\$\\$\\{|\\$\\{(?:([A-Za-z_]\\w*)(?::-([^}]*))?})?");
@@ -26,7 +26,9 @@ public final class Variables {
 
     /** Hides the braces of variables from the parser, which would refuse them inside a one-line mapping. */
     static String mask(String document) {
-        return WRITTEN.matcher(document).replaceAll(use -> Matcher.quoteReplacement(StringUtils.replaceChars(use.group(), FLOW_SIGNS, STAND_INS)));
+        return WRITTEN.matcher(document)
+                .replaceAll(
+                        use -> Matcher.quoteReplacement(StringUtils.replaceChars(use.group(), FLOW_SIGNS, STAND_INS)));
     }
 
     static String unmask(String text) {
@@ -43,7 +45,8 @@ public final class Variables {
         }
         String name = use.group(1);
         if (name == null) {
-            throw setting.invalid("a variable is not well formed", "Write ${NAME} or ${NAME:-default}, or $${ for a plain ${.");
+            throw setting.invalid(
+                    "a variable is not well formed", "Write ${NAME} or ${NAME:-default}, or $${ for a plain ${.");
         }
         String value = environment.get(name);
         String fallback = use.group(2);
@@ -51,7 +54,9 @@ public final class Variables {
             return fallback;
         }
         if (value == null) {
-            throw setting.invalid("the environment variable " + name + " is not set", "Set it, or give a default: ${" + name + ":-value}.");
+            throw setting.invalid(
+                    "the environment variable " + name + " is not set",
+                    "Set it, or give a default: ${" + name + ":-value}.");
         }
         return value;
     }

@@ -1,16 +1,16 @@
 package io.millrace.installer.yaml;
 
 import io.millrace.installer.file.FileFailures;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.nio.file.Path;
 import io.millrace.proto.UserException;
+import java.io.IOException;
 import java.io.Reader;
 import java.io.StringWriter;
 import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
 import org.snakeyaml.engine.v2.api.lowlevel.Compose;
@@ -25,13 +25,17 @@ import org.snakeyaml.engine.v2.schema.CoreSchema;
 
 /** Parses a config file. The parser's own messages quote the text, which may be a password, so none is passed on. */
 public final class YamlFile {
-    private static final LoadSettings SETTINGS = LoadSettings.builder().setSchema(new CoreSchema()).setMaxAliasesForCollections(10_000).build();
+    private static final LoadSettings SETTINGS = LoadSettings.builder()
+            .setSchema(new CoreSchema())
+            .setMaxAliasesForCollections(10_000)
+            .build();
 
     private YamlFile() {}
 
     public static Section read(Path file, Map<String, String> environment) {
         String name = String.valueOf(file.getFileName());
-        Node root = parse(name, Variables.mask(text(file))).orElseGet(() -> new MappingNode(Tag.MAP, List.of(), FlowStyle.BLOCK));
+        Node root = parse(name, Variables.mask(text(file)))
+                .orElseGet(() -> new MappingNode(Tag.MAP, List.of(), FlowStyle.BLOCK));
         return new Setting(name, new Variables(environment), "", "", 1, root).section();
     }
 
@@ -52,12 +56,18 @@ public final class YamlFile {
             return new Compose(SETTINGS).composeString(text);
         } catch (MarkedYamlEngineException e) {
             int line = e.getProblemMark().map(mark -> mark.getLine() + 1).orElse(1);
-            String start = e.getContextMark().map(mark -> mark.getLine() + 1).filter(first -> first != line)
-                    .map(first -> ", in the part that begins on line " + first).orElse("");
+            String start = e.getContextMark()
+                    .map(mark -> mark.getLine() + 1)
+                    .filter(first -> first != line)
+                    .map(first -> ", in the part that begins on line " + first)
+                    .orElse("");
             String written = text.lines().skip(line - 1L).findFirst().orElse("");
-            throw new UserException("Invalid YAML in " + name + " line " + line + start + ".", fix(e.getContext() + " " + e.getProblem(), written));
+            throw new UserException(
+                    "Invalid YAML in " + name + " line " + line + start + ".",
+                    fix(e.getContext() + " " + e.getProblem(), written));
         } catch (ReaderException e) {
-            throw new UserException("Invalid YAML in " + name + ": it holds a control character.", "Save it as plain UTF-8 text.");
+            throw new UserException(
+                    "Invalid YAML in " + name + ": it holds a control character.", "Save it as plain UTF-8 text.");
         } catch (YamlEngineException e) {
             throw new UserException("Invalid YAML in " + name + ".", "Write it as plain `name: value` lines.");
         }

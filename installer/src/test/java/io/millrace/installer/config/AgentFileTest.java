@@ -1,18 +1,19 @@
 package io.millrace.installer.config;
 
-import io.millrace.agent.AgentConfig;
-import io.millrace.proto.endpoint.Address;
-import java.nio.file.Files;
-import java.io.IOException;
-import io.millrace.proto.jdbc.Login;
-import java.util.Map;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import io.millrace.proto.UserException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.millrace.agent.AgentConfig;
+import io.millrace.proto.UserException;
+import io.millrace.proto.endpoint.Address;
+import io.millrace.proto.jdbc.Login;
+import java.io.IOException;
 import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -46,12 +47,13 @@ class AgentFileTest {
                 collector: [dw.example.com, '[::1]:9']
                 max_buffer: 1.5 mb
                 """);
-        assertThat(file.config().tables()).containsExactly(
-                new AgentConfig.TableRule("*", AgentConfig.Capture.TRIGGER, "agent.yaml line 4"),
-                new AgentConfig.TableRule("tmp_*", AgentConfig.Capture.NONE, "agent.yaml line 5"),
-                new AgentConfig.TableRule("no", AgentConfig.Capture.TRIGGER, "agent.yaml line 6"),
-                new AgentConfig.TableRule("log", AgentConfig.Capture.NONE, "agent.yaml line 7"),
-                new AgentConfig.TableRule("audit", AgentConfig.Capture.NONE, "agent.yaml line 8"));
+        assertThat(file.config().tables())
+                .containsExactly(
+                        new AgentConfig.TableRule("*", AgentConfig.Capture.TRIGGER, "agent.yaml line 4"),
+                        new AgentConfig.TableRule("tmp_*", AgentConfig.Capture.NONE, "agent.yaml line 5"),
+                        new AgentConfig.TableRule("no", AgentConfig.Capture.TRIGGER, "agent.yaml line 6"),
+                        new AgentConfig.TableRule("log", AgentConfig.Capture.NONE, "agent.yaml line 7"),
+                        new AgentConfig.TableRule("audit", AgentConfig.Capture.NONE, "agent.yaml line 8"));
         assertThat(file.collectors()).containsExactly(new Address("dw.example.com", 7441), new Address("::1", 9));
         assertThat(file.config().maxBuffer()).isEqualTo(3 << 19);
     }
@@ -59,7 +61,12 @@ class AgentFileTest {
     @ParameterizedTest
     @ValueSource(strings = {"0123", "no", "1e3", "null", "0x1F", "2024-01-01", "a$b", "pä,ß}"})
     void aPasswordStaysAsTyped(String password) throws IOException {
-        assertThat(read(SERVER + "  password: " + password).config().source().password().get()).contains(password);
+        assertThat(read(SERVER + "  password: " + password)
+                        .config()
+                        .source()
+                        .password()
+                        .get())
+                .contains(password);
     }
 
     @ParameterizedTest
@@ -88,8 +95,17 @@ class AgentFileTest {
     @ParameterizedTest
     @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE"})
     void windowsFilesReadTheSame(String encoding) throws IOException {
-        Files.writeString(folder.resolve("agent.yaml"), "\uFEFF" + (SERVER + "  password: pä\n").replace("\n", "\r\n"), Charset.forName(encoding));
-        assertThat(new Folder(folder, Map.of()).agent().config().source().password().get()).contains("pä");
+        Files.writeString(
+                folder.resolve("agent.yaml"),
+                "\uFEFF" + (SERVER + "  password: pä\n").replace("\n", "\r\n"),
+                Charset.forName(encoding));
+        assertThat(new Folder(folder, Map.of())
+                        .agent()
+                        .config()
+                        .source()
+                        .password()
+                        .get())
+                .contains("pä");
     }
 
     @ParameterizedTest
@@ -113,7 +129,9 @@ class AgentFileTest {
             collector:                        | has no value
             """)
     void aMistakeIsRefusedWithItsLineAndFix(String line, String words) {
-        assertThatThrownBy(() -> read(HEAD + line)).isInstanceOf(UserException.class).hasMessageContainingAll("agent.yaml line 3", words);
+        assertThatThrownBy(() -> read(HEAD + line))
+                .isInstanceOf(UserException.class)
+                .hasMessageContainingAll("agent.yaml line 3", words);
     }
 
     @Test
@@ -122,23 +140,51 @@ class AgentFileTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"Shop", "1shop", "my-shop", "millrace", "pg_catalog", "star", "a2345678901234567890123456789012345678901"})
+    @ValueSource(
+            strings = {
+                "Shop",
+                "1shop",
+                "my-shop",
+                "millrace",
+                "pg_catalog",
+                "star",
+                "a2345678901234567890123456789012345678901"
+            })
     void aNameThatCannotBeASchemaIsRefused(String name) throws IOException {
         Files.writeString(folder.resolve("collector.yaml"), "warehouse: {schema: star, password: '${UNSET}'}");
-        assertThatThrownBy(() -> read(HEAD.replace("name: shop", "name: " + name))).hasMessageStartingWith("Invalid name in agent.yaml line 1");
+        assertThatThrownBy(() -> read(HEAD.replace("name: shop", "name: " + name)))
+                .hasMessageStartingWith("Invalid name in agent.yaml line 1");
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "  password: *hunter2", "  password: !hunter2", "  password: &hunter2", "  password: #hunter2", "  password: 'hunter2", "  password: @hunter2",
-        "  password: hunter2: x", "  password:hunter2", "  password: {hunter2}", "  password: [hunter2]", "  password: \"\\xhunter2\"", "  password: ${hunter2",
-        "  pasword: hunter2", "  password: hunter2\n  password: hunter2",
-        "source: {url: 'jdbc:postgresql:shop', password: a,hunter2}", "source: {url: 'jdbc:postgresql:shop', password:hunter2}",
-        "source: {url: 'jdbc:mysql://u:hunter2@h/d'}", "source: {url: 'postgres://u:%hunter2@h/d'}", "source: {url: 'postgres://u:hunter2/x@h/d'}",
-        "source: postgres://u:hunter2@h/d"})
+    @ValueSource(
+            strings = {
+                "  password: *hunter2",
+                "  password: !hunter2",
+                "  password: &hunter2",
+                "  password: #hunter2",
+                "  password: 'hunter2",
+                "  password: @hunter2",
+                "  password: hunter2: x",
+                "  password:hunter2",
+                "  password: {hunter2}",
+                "  password: [hunter2]",
+                "  password: \"\\xhunter2\"",
+                "  password: ${hunter2",
+                "  pasword: hunter2",
+                "  password: hunter2\n  password: hunter2",
+                "source: {url: 'jdbc:postgresql:shop', password: a,hunter2}",
+                "source: {url: 'jdbc:postgresql:shop', password:hunter2}",
+                "source: {url: 'jdbc:mysql://u:hunter2@h/d'}",
+                "source: {url: 'postgres://u:%hunter2@h/d'}",
+                "source: {url: 'postgres://u:hunter2/x@h/d'}",
+                "source: postgres://u:hunter2@h/d"
+            })
     void noErrorShowsAPassword(String line) {
         assertThatThrownBy(() -> read((line.startsWith(" ") ? SERVER : "name: shop\n") + line))
-                .isInstanceOf(UserException.class).hasMessageNotContaining("hunter2").hasNoCause();
+                .isInstanceOf(UserException.class)
+                .hasMessageNotContaining("hunter2")
+                .hasNoCause();
     }
 
     private AgentFile read(String text) throws IOException {

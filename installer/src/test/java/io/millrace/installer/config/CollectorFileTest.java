@@ -1,19 +1,20 @@
 package io.millrace.installer.config;
 
-import io.millrace.collector.ModelConfig;
-import io.millrace.collector.CollectorConfig;
-import io.millrace.proto.endpoint.Address;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import io.millrace.proto.UserException;
-import java.time.ZoneId;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.millrace.collector.CollectorConfig;
+import io.millrace.collector.ModelConfig;
+import io.millrace.proto.UserException;
+import io.millrace.proto.endpoint.Address;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -45,13 +46,22 @@ class CollectorFileTest {
                       - net: round(amount, 2)
                   dim_customer: {kind: dimension, from: shop.customer}
                 """).config();
-        assertThat(config.mirrors()).containsExactly(new CollectorConfig.MirrorRule("shop.price", true, "collector.yaml line 1"));
-        assertThat(config.models()).containsExactly(
-                new ModelConfig.Fact("fact_sale", "shop.sale", "sold_at",
-                        List.of(new ModelConfig.Key("customer_key", "dim_customer", List.of("region", "customer_id"))),
-                        List.of(new ModelConfig.Output("amount", "Amount"), new ModelConfig.Output("net", "round(amount, 2)")),
-                        "collector.yaml line 3"),
-                new ModelConfig.Dimension("dim_customer", "shop.customer", List.of(), "collector.yaml line 11"));
+        assertThat(config.mirrors())
+                .containsExactly(new CollectorConfig.MirrorRule("shop.price", true, "collector.yaml line 1"));
+        assertThat(config.models())
+                .containsExactly(
+                        new ModelConfig.Fact(
+                                "fact_sale",
+                                "shop.sale",
+                                "sold_at",
+                                List.of(new ModelConfig.Key(
+                                        "customer_key", "dim_customer", List.of("region", "customer_id"))),
+                                List.of(
+                                        new ModelConfig.Output("amount", "Amount"),
+                                        new ModelConfig.Output("net", "round(amount, 2)")),
+                                "collector.yaml line 3"),
+                        new ModelConfig.Dimension(
+                                "dim_customer", "shop.customer", List.of(), "collector.yaml line 11"));
     }
 
     @ParameterizedTest
@@ -79,7 +89,9 @@ class CollectorFileTest {
             warehouse: {url: 'jdbc:duckdb:'}                                         | Name a file
             """)
     void aMistakeIsRefusedWithItsLineAndFix(String line, String words) {
-        assertThatThrownBy(() -> read("\n" + line)).isInstanceOf(UserException.class).hasMessageContainingAll("collector.yaml line 2", words);
+        assertThatThrownBy(() -> read("\n" + line))
+                .isInstanceOf(UserException.class)
+                .hasMessageContainingAll("collector.yaml line 2", words);
     }
 
     private CollectorFile read(String text) throws IOException {

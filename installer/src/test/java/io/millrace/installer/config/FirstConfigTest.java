@@ -1,16 +1,17 @@
 package io.millrace.installer.config;
 
-import io.millrace.agent.AgentConfig;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.Map;
-import java.util.Optional;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.millrace.agent.AgentConfig;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Map;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -24,7 +25,8 @@ class FirstConfigTest {
             postgresql://app:a@b@[::1]/public                        | jdbc:postgresql://[::1]/public                    | a@b     | source_public
             jdbc:postgresql://a,b:1/2024?user=app&password=a%26b     | jdbc:postgresql://a,b:1/2024                      | a&b     | source
             """)
-    void aServerReadsBackWithItsPasswordInAPrivateFile(String typed, String url, String password, String name) throws IOException {
+    void aServerReadsBackWithItsPasswordInAPrivateFile(String typed, String url, String password, String name)
+            throws IOException {
         FirstConfig.write(path, typed, "dw.duckdb", Optional.empty());
         AgentConfig agent = new Folder(path, Map.of()).agent().config();
         assertThat(agent.name()).isEqualTo(name);
@@ -32,7 +34,8 @@ class FirstConfigTest {
         assertThat(agent.source().user()).isEqualTo("app");
         assertThat(agent.source().password().get()).contains(password);
         assertThat(Files.readString(path.resolve("agent.yaml"))).doesNotContain(password);
-        assertThat(Files.getPosixFilePermissions(path.resolve("source.password"))).isEqualTo(PosixFilePermissions.fromString("rw-------"));
+        assertThat(Files.getPosixFilePermissions(path.resolve("source.password")))
+                .isEqualTo(PosixFilePermissions.fromString("rw-------"));
     }
 
     @Test
@@ -42,19 +45,22 @@ class FirstConfigTest {
         Folder folder = new Folder(path, Map.of());
         assertThat(folder.agent().config().name()).isEqualTo("cafe_1_x");
         assertThat(folder.agent().config().source().url()).isEqualTo("jdbc:sqlite:" + shop);
-        assertThat(folder.collector().config().warehouse().url()).isEqualTo("jdbc:duckdb:" + path.resolve("out/dw.duckdb"));
+        assertThat(folder.collector().config().warehouse().url())
+                .isEqualTo("jdbc:duckdb:" + path.resolve("out/dw.duckdb"));
     }
 
     @Test
     void nothingIsWrittenIfOneFileExists() throws IOException {
         Path existing = Files.writeString(path.resolve("collector.yaml"), "mine");
-        assertThatThrownBy(() -> FirstConfig.write(path, "postgres://a:b@h/d", "dw.duckdb", Optional.empty())).hasMessageContaining("already exists");
+        assertThatThrownBy(() -> FirstConfig.write(path, "postgres://a:b@h/d", "dw.duckdb", Optional.empty()))
+                .hasMessageContaining("already exists");
         assertThat(path.toFile().list()).containsExactly("collector.yaml");
         assertThat(existing).hasContent("mine");
     }
 
     @Test
     void aMissingSourceFileIsRefused() {
-        assertThatThrownBy(() -> FirstConfig.write(path, "typo.db", "dw.duckdb", Optional.empty())).hasMessageContaining("Cannot find the SQLite database");
+        assertThatThrownBy(() -> FirstConfig.write(path, "typo.db", "dw.duckdb", Optional.empty()))
+                .hasMessageContaining("Cannot find the SQLite database");
     }
 }

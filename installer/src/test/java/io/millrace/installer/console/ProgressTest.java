@@ -1,15 +1,19 @@
 package io.millrace.installer.console;
 
-import io.millrace.v1.AgentStatus;
-import java.time.Duration;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.millrace.v1.AgentStatus;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
 
 class ProgressTest {
     private static final AgentStatus QUARTER_LOADED = AgentStatus.newBuilder()
-            .addTables(AgentStatus.Table.newBuilder().setLoading(true)).setRowsRead(250_000).setRowsExpected(1_000_000).build();
+            .addTables(AgentStatus.Table.newBuilder().setLoading(true))
+            .setRowsRead(250_000)
+            .setRowsExpected(1_000_000)
+            .build();
 
     private final StringWriter shown = new StringWriter();
 

@@ -13,7 +13,9 @@ public record Address(String host, int port) {
     /** Where a client on the same machine finds a server that listens here. */
     public Address fromThisMachine() {
         InetSocketAddress socket = new InetSocketAddress(host, port);
-        return !socket.isUnresolved() && socket.getAddress().isAnyLocalAddress() ? new Address("localhost", port) : this;
+        return !socket.isUnresolved() && socket.getAddress().isAnyLocalAddress()
+                ? new Address("localhost", port)
+                : this;
     }
 
     @Override

@@ -1,18 +1,18 @@
 package io.millrace.proto.endpoint;
 
-import javax.net.ssl.SSLException;
-import java.net.ConnectException;
-import java.net.UnknownHostException;
-import io.grpc.Channel;
-import io.grpc.Status;
 import io.grpc.CallOptions;
+import io.grpc.Channel;
 import io.grpc.ClientCall;
 import io.grpc.ClientInterceptor;
 import io.grpc.ForwardingClientCall.SimpleForwardingClientCall;
 import io.grpc.ForwardingClientCallListener.SimpleForwardingClientCallListener;
 import io.grpc.Metadata;
 import io.grpc.MethodDescriptor;
+import io.grpc.Status;
+import java.net.ConnectException;
+import java.net.UnknownHostException;
 import java.security.cert.CertificateException;
+import javax.net.ssl.SSLException;
 
 /** Rewords the transport's failures, which gRPC describes as "io exception", to name their cause and fix. */
 record ConnectionFailures(String server, String distrustFix) implements ClientInterceptor {
@@ -21,12 +21,16 @@ record ConnectionFailures(String server, String distrustFix) implements ClientIn
         return new SimpleForwardingClientCall<>(next.newCall(method, options)) {
             @Override
             public void start(Listener<R> listener, Metadata headers) {
-                super.start(new SimpleForwardingClientCallListener<>(listener) {
-                    @Override
-                    public void onClose(Status status, Metadata trailers) {
-                        super.onClose(status.getCode() == Status.Code.UNAVAILABLE ? explain(status) : status, trailers);
-                    }
-                }, headers);
+                super.start(
+                        new SimpleForwardingClientCallListener<>(listener) {
+                            @Override
+                            public void onClose(Status status, Metadata trailers) {
+                                super.onClose(
+                                        status.getCode() == Status.Code.UNAVAILABLE ? explain(status) : status,
+                                        trailers);
+                            }
+                        },
+                        headers);
             }
         };
     }
@@ -35,9 +39,11 @@ record ConnectionFailures(String server, String distrustFix) implements ClientIn
         String reason = "the connection was closed";
         for (Throwable cause = status.getCause(); cause != null; cause = cause.getCause()) {
             String message = String.valueOf(cause.getMessage());
-            if (cause instanceof CertificateException || message.contains("ALERT_CERTIFICATE") || message.contains("ALERT_UNKNOWN_CA")) {
-                return Status.UNAUTHENTICATED.withDescription(
-                        "Cannot connect to " + server + ": the credentials are from another authority, or have expired.\n" + distrustFix);
+            if (cause instanceof CertificateException
+                    || message.contains("ALERT_CERTIFICATE")
+                    || message.contains("ALERT_UNKNOWN_CA")) {
+                return Status.UNAUTHENTICATED.withDescription("Cannot connect to " + server
+                        + ": the credentials are from another authority, or have expired.\n" + distrustFix);
             }
             if (cause instanceof UnknownHostException) {
                 reason = "unknown host";
@@ -47,6 +53,7 @@ record ConnectionFailures(String server, String distrustFix) implements ClientIn
                 reason = "the TLS handshake failed";
             }
         }
-        return status.withDescription("Cannot reach " + server + ": " + reason + ".\nCheck that it is running, and listens at that address.");
+        return status.withDescription(
+                "Cannot reach " + server + ": " + reason + ".\nCheck that it is running, and listens at that address.");
     }
 }

@@ -1,9 +1,9 @@
 package io.millrace.proto.endpoint;
 
-import java.util.regex.Matcher;
-import java.util.Optional;
-import java.util.regex.Pattern;
 import java.security.cert.X509Certificate;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import javax.security.auth.x500.X500Principal;
 
 /** How a certificate's subject names a caller: {@code CN=shop,OU=AGENT}. */

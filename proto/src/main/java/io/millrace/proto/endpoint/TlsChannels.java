@@ -1,12 +1,12 @@
 package io.millrace.proto.endpoint;
 
-import java.util.concurrent.CompletableFuture;
-import io.grpc.ManagedChannel;
-import java.util.concurrent.TimeUnit;
-import io.millrace.proto.UserException;
 import io.grpc.ConnectivityState;
+import io.grpc.ManagedChannel;
 import io.grpc.netty.shaded.io.grpc.netty.GrpcSslContexts;
 import io.grpc.netty.shaded.io.grpc.netty.NettyChannelBuilder;
+import io.millrace.proto.UserException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import javax.net.ssl.SSLException;
 
 /** Opens channels under mutual TLS. */
@@ -44,19 +44,21 @@ public final class TlsChannels {
             reconnectQuickly(channel);
             return channel;
         } catch (SSLException e) {
-            throw new UserException("Cannot use the credentials of " + identity + ": " + e.getMessage(), distrustFix, e);
+            throw new UserException(
+                    "Cannot use the credentials of " + identity + ": " + e.getMessage(), distrustFix, e);
         }
     }
 
     /** gRPC's pause between attempts grows to two minutes, and has no setting. */
     private static void reconnectQuickly(ManagedChannel channel) {
-        CompletableFuture.delayedExecutor(RECONNECT_MILLIS, TimeUnit.MILLISECONDS, Runnable::run).execute(() -> {
-            if (channel.getState(false) == ConnectivityState.TRANSIENT_FAILURE) {
-                channel.resetConnectBackoff();
-            }
-            if (!channel.isShutdown()) {
-                reconnectQuickly(channel);
-            }
-        });
+        CompletableFuture.delayedExecutor(RECONNECT_MILLIS, TimeUnit.MILLISECONDS, Runnable::run)
+                .execute(() -> {
+                    if (channel.getState(false) == ConnectivityState.TRANSIENT_FAILURE) {
+                        channel.resetConnectBackoff();
+                    }
+                    if (!channel.isShutdown()) {
+                        reconnectQuickly(channel);
+                    }
+                });
     }
 }

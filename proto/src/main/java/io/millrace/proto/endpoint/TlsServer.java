@@ -1,12 +1,6 @@
 package io.millrace.proto.endpoint;
 
-import java.net.UnknownHostException;
 import io.grpc.BindableService;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.concurrent.TimeUnit;
 import io.grpc.Server;
 import io.grpc.ServerInterceptors;
 import io.grpc.health.v1.HealthCheckResponse.ServingStatus;
@@ -16,8 +10,14 @@ import io.grpc.netty.shaded.io.netty.handler.ssl.ClientAuth;
 import io.grpc.netty.shaded.io.netty.handler.ssl.SslContextBuilder;
 import io.grpc.protobuf.services.HealthStatusManager;
 import io.grpc.protobuf.services.ProtoReflectionServiceV1;
+import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.net.UnknownHostException;
 import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
 
 /** Serves under mutual TLS: each service to one role, and health and reflection to both. */
 public final class TlsServer implements AutoCloseable {
@@ -29,17 +29,19 @@ public final class TlsServer implements AutoCloseable {
     private final Address address;
 
     /** @throws IOException if it cannot listen there */
-    public TlsServer(Address listen, Identity identity, Map<Caller.Role, List<BindableService>> services) throws IOException {
+    public TlsServer(Address listen, Identity identity, Map<Caller.Role, List<BindableService>> services)
+            throws IOException {
         InetSocketAddress socket = new InetSocketAddress(listen.host(), listen.port());
         if (socket.isUnresolved()) {
             throw new UnknownHostException("unknown host");
         }
         NettyServerBuilder builder = NettyServerBuilder.forAddress(socket)
-                .sslContext(GrpcSslContexts.configure(SslContextBuilder.forServer(identity.key(), identity.certificate()))
-                        .trustManager(identity.authority())
-                        .clientAuth(ClientAuth.REQUIRE)
-                        .protocols(Transport.PROTOCOL)
-                        .build())
+                .sslContext(
+                        GrpcSslContexts.configure(SslContextBuilder.forServer(identity.key(), identity.certificate()))
+                                .trustManager(identity.authority())
+                                .clientAuth(ClientAuth.REQUIRE)
+                                .protocols(Transport.PROTOCOL)
+                                .build())
                 .flowControlWindow(Transport.WINDOW_BYTES)
                 .maxInboundMessageSize(MAX_MESSAGE_BYTES)
                 .keepAliveTime(Transport.KEEPALIVE_SECONDS, TimeUnit.SECONDS)
