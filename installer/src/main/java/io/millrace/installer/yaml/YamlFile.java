@@ -64,7 +64,7 @@ public final class YamlFile {
             String written = text.lines().skip(line - 1L).findFirst().orElse("");
             throw new UserException(
                     "Invalid YAML in " + name + " line " + line + start + ".",
-                    fix(e.getContext() + " " + e.getProblem(), written));
+                    fix(e.getContext() + " " + e.getProblem(), written, text));
         } catch (ReaderException e) {
             throw new UserException(
                     "Invalid YAML in " + name + ": it holds a control character.", "Save it as plain UTF-8 text.");
@@ -73,9 +73,15 @@ public final class YamlFile {
         }
     }
 
-    private static String fix(String problem, String line) {
+    private static String fix(String problem, String line, String text) {
         if (problem.contains("TAB") || line.matches(" *\t.*")) {
             return "Indent with spaces, not tabs.";
+        }
+        if (text.matches("(?s)(.*(\\n *|:))?\u00A0.*")) {
+            return "Replace the no-break spaces, which come with text copied from a web page, by plain ones.";
+        }
+        if (line.startsWith("```")) {
+            return "Remove the ``` lines.";
         }
         if (problem.contains("alias")) {
             return "Put quotes around a name or value that begins with *.";
