@@ -26,7 +26,7 @@ import java.util.stream.Collectors;
 /** Drives a PostgreSQL source as capture would, and shows what it gives as text. */
 final class PostgresCapture implements AutoCloseable {
     static final String AGENT = "shop";
-    static final String SCHEMA = "millrace_shop";
+
     static final long PLENTY = 1 << 28;
 
     /** A row as people read it, and its exact bytes. */
@@ -72,6 +72,10 @@ final class PostgresCapture implements AutoCloseable {
     void install() {
         tables = source.tables();
         source.install(tables);
+    }
+
+    int majorVersion() {
+        return Integer.parseInt(database.rows("SHOW server_version_num").get(0)) / 10_000;
     }
 
     Step open() {

@@ -80,10 +80,33 @@ class PostgresInstallTest {
 
         owner.execute("ALTER TABLE p ATTACH PARTITION p1 DEFAULT");
 
+        assertThat(capture.describe("p1")).isNull();
         assertThat(capture.describe("p").recording()).isFalse();
         capture.install();
         owner.execute("INSERT INTO p VALUES (1)");
         assertThat(capture.changes()).containsExactly("+1");
+    }
+
+    @Test
+    void aTableThatWasBrieflyAPartitionIsRecordedOnce() {
+        capture.start(PARTITIONED + "; CREATE TABLE p1 (id int PRIMARY KEY)");
+
+        owner.execute(
+                "ALTER TABLE p ATTACH PARTITION p1 DEFAULT; INSERT INTO p VALUES (1); ALTER TABLE p DETACH PARTITION p1");
+
+        assertThat(capture.changes()).containsExactly("+1");
+    }
+
+    @Test
+    void aForeignPartitionIsRefused() {
+        owner.execute("CREATE TABLE p (id int) PARTITION BY RANGE (id)");
+        owner.asSuperuser()
+                .execute(
+                        "CREATE FOREIGN DATA WRAPPER none_such; CREATE SERVER far FOREIGN DATA WRAPPER none_such; CREATE FOREIGN TABLE p1 PARTITION OF p DEFAULT SERVER far");
+
+        assertThatThrownBy(capture::install)
+                .isInstanceOf(UserException.class)
+                .hasMessageContaining("foreign partition");
     }
 
     @Test

@@ -2,6 +2,7 @@ package io.millrace.source;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.millrace.agent.source.Step;
 import io.millrace.proto.UserException;
@@ -15,9 +16,11 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What the triggers record, and how the log is consumed. */
@@ -49,6 +52,38 @@ class PostgresLogTest {
 
         assertThat(capture.changes()).containsExactly("-1|2|old", "+2|4|old");
         assertThat(capture.rows("t")).containsExactly("2|4|old");
+    }
+
+    @Test
+    void aVirtualColumnIsLeftOutOfImagesAndRangesAlike() {
+        assumeTrue(capture.majorVersion() >= 18);
+        capture.start("CREATE TABLE t (twice int GENERATED ALWAYS AS (id * 2) VIRTUAL, id int PRIMARY KEY)");
+
+        database.execute("INSERT INTO t (id) VALUES (1)");
+
+        assertThat(capture.changes()).containsExactly("+1");
+        assertThat(capture.rows("t")).containsExactly("1");
+    }
+
+    @Test
+    @Timeout(60)
+    void theLogGivesItsSpaceBackAfterABacklog() throws InterruptedException {
+        capture.start(TABLE);
+        database.execute("ALTER TABLE millrace_shop.changes SET (autovacuum_enabled = false)");
+        database.execute("INSERT INTO t SELECT n, repeat('x', 4500) FROM generate_series(1, 2500) AS n");
+        try (Step step = capture.open()) {
+            assertThat(step.readChanges(Map.of(), PostgresCapture.PLENTY, null)).isTrue();
+            capture.commit(step);
+        }
+
+        while (!database.rows("SELECT pg_relation_size('millrace_shop.changes')")
+                .equals(List.of("0"))) {
+            capture.source.purge(false);
+            Thread.sleep(200);
+        }
+
+        database.execute("INSERT INTO t VALUES (0, 'after')");
+        assertThat(capture.changes()).containsExactly("+0|after");
     }
 
     @Test
@@ -201,6 +236,23 @@ class PostgresLogTest {
 
         assertThat(capture.source.hasChanges()).isTrue();
         assertThat(capture.changes()).containsExactly("+1|late", "+3|later");
+    }
+
+    @Test
+    void anIdleAgentTakesNoTransactionId() {
+        try (PostgresServer quiet = PostgresServer.start("fsync=off", "autovacuum=off");
+                PostgresCapture idle = new PostgresCapture(quiet.newDatabase())) {
+            idle.start(TABLE);
+            List<String> before = idle.database.rows("SELECT pg_current_snapshot()");
+
+            idle.install();
+            assertThat(idle.source.resume(idle.mark)).isTrue();
+            assertThat(idle.source.hasChanges()).isFalse();
+            assertThat(idle.rows("t")).isEmpty();
+            idle.source.purge(true);
+
+            assertThat(idle.database.rows("SELECT pg_current_snapshot()")).isEqualTo(before);
+        }
     }
 
     @Test

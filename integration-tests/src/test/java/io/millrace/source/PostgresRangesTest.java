@@ -2,6 +2,7 @@ package io.millrace.source;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import com.google.protobuf.ByteString;
 import io.millrace.agent.source.Step;
@@ -41,6 +42,10 @@ class PostgresRangesTest {
             money;                    (n - 3)::money
             """)
     void aKeyOfAnyTypeIsReadOnceAndInOrder(String type, String value) {
+        assumeFalse(type.contains("icu")
+                && capture.database
+                        .rows("SELECT FROM pg_collation WHERE collprovider = 'i'")
+                        .isEmpty());
         capture.start("""
                 CREATE EXTENSION citext; CREATE EXTENSION ltree; CREATE TYPE pair AS (a int, b int);
                 CREATE TYPE mood AS ENUM ('z', 'y', 'x', 'b', 'a'); CREATE DOMAIN feeling AS mood;

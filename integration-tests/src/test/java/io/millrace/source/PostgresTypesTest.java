@@ -1,10 +1,8 @@
 package io.millrace.source;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeFalse;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import io.millrace.proto.jdbc.DatabaseException;
-import io.millrace.proto.jdbc.Sql;
 import io.millrace.proto.row.ArrayCell;
 import io.millrace.proto.row.BigEndian;
 import io.millrace.proto.row.CellText;
@@ -13,11 +11,11 @@ import io.millrace.proto.shape.ColumnType;
 import io.millrace.proto.shape.Kind;
 import io.millrace.source.PostgresCapture.Change;
 import io.millrace.source.PostgresCapture.Row;
-import java.sql.Connection;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HexFormat;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -41,6 +39,15 @@ class PostgresTypesTest {
 
     /** A value is its input, or {@code input => cell} where the cell reads differently. */
     record Sample(String sqlType, ColumnType type, List<String> values) {
+        Map<String, String> cellsByLiteral() {
+            Map<String, String> cells = new LinkedHashMap<>();
+            for (String value : values) {
+                String[] sides = value.split(" => ", -1);
+                cells.put("'" + sides[0].replace("'", "''") + "'", sides[sides.length - 1]);
+            }
+            return cells;
+        }
+
         @Override
         public String toString() {
             return sqlType;
@@ -223,10 +230,21 @@ class PostgresTypesTest {
 
     @Test
     void anOddScaleBecomesOneThatWarehousesHave() {
-        assumeFalse(capture.database.rows("SHOW server_version").get(0).startsWith("14"));
+        assumeTrue(capture.majorVersion() >= 15);
 
         valuesArriveExactly(sample("numeric(2,-3)", ColumnType.decimal(5, 0), "12345 => 12000"));
         valuesArriveExactly(sample("numeric(2,5)", ColumnType.decimal(5, 5), "0.00012"));
+    }
+
+    @Test
+    void anIntervalMayBeInfinite() {
+        assumeTrue(capture.majorVersion() >= 17);
+
+        valuesArriveExactly(sample(
+                "interval",
+                Kind.INTERVAL,
+                "infinity => 2147483647 months 2147483647 days 9223372036854775807 microseconds",
+                "-infinity => -2147483648 months -2147483648 days -9223372036854775808 microseconds"));
     }
 
     @Test
@@ -246,24 +264,16 @@ class PostgresTypesTest {
     /** Returns the rows that the samples should give. */
     private static List<String> fill(Sample sample) {
         List<String> expected = new ArrayList<>();
-        try (Connection connection = capture.database.connect()) {
-            Sql.update(
-                    connection,
-                    "DROP TABLE IF EXISTS samples.sample, t, with_text; CREATE TABLE samples.sample (id int, v "
-                            + sample.sqlType() + ")");
-            for (String value : sample.values()) {
-                String[] sides = value.split(" => ", -1);
-                Sql.update(
-                        connection,
-                        "INSERT INTO samples.sample VALUES (" + expected.size() + ", '" + sides[0].replace("'", "''")
-                                + "')");
-                expected.add(expected.size() + "|" + sides[sides.length - 1]);
-            }
-            Sql.update(connection, "INSERT INTO samples.sample VALUES (" + expected.size() + ", NULL)");
-            expected.add(expected.size() + "|NULL");
-        } catch (SQLException e) {
-            throw new DatabaseException(e);
-        }
+        Map<String, String> cells = sample.cellsByLiteral();
+        cells.put("NULL", "NULL");
+        StringBuilder statements = new StringBuilder(
+                "DROP TABLE IF EXISTS samples.sample, t, with_text; CREATE TABLE samples.sample (id int, v "
+                        + sample.sqlType() + ");");
+        cells.forEach((literal, cell) -> {
+            statements.append("INSERT INTO samples.sample VALUES (" + expected.size() + ", " + literal + ");");
+            expected.add(expected.size() + "|" + cell);
+        });
+        capture.database.execute(statements.toString());
         return expected;
     }
 

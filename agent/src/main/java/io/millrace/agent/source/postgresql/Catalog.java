@@ -12,7 +12,7 @@ import java.util.Map;
 final class Catalog {
     record Entry(Description description, String stamp, long estimatedRows) {}
 
-    private record Stamp(TableName name, long id, long[] members, String text, long estimatedRows) {}
+    private record Stamp(TableName name, long id, List<Long> members, String text, long estimatedRows) {}
 
     private final Connection connection;
     private final SqlText sql;
@@ -26,8 +26,15 @@ final class Catalog {
         this.describer = new Describer(connection, sql, server);
     }
 
-    /** Those of the tables that exist. The transaction must be repeatable read. */
+    /** Those of the tables that exist, and have not become a partition of another. */
     Map<TableName, Entry> read(List<TableName> tables) {
+        Map<TableName, Entry> entries = new LinkedHashMap<>(readWithPartitions(tables));
+        entries.values().removeIf(entry -> entry.description().root().partition());
+        return entries;
+    }
+
+    /** The transaction must be repeatable read. */
+    Map<TableName, Entry> readWithPartitions(List<TableName> tables) {
         Map<TableName, Entry> entries = new LinkedHashMap<>();
         for (Stamp stamp : stamps(tables)) {
             Entry last = known.get(stamp.name());
@@ -62,9 +69,7 @@ final class Catalog {
                 row -> new Stamp(
                         tables.get(row.getInt("place") - 1),
                         row.getLong("oid"),
-                        Arrays.stream((Long[]) row.getArray("members").getArray())
-                                .mapToLong(Long::longValue)
-                                .toArray(),
+                        List.of((Long[]) row.getArray("members").getArray()),
                         row.getString("stamp"),
                         row.getLong("estimated_rows")),
                 alterableTypes,

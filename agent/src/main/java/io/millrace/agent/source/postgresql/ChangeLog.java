@@ -54,7 +54,11 @@ final class ChangeLog {
 
     /** Starts afresh. Whatever is in the log goes, as its transaction ids may be another server's. */
     static ChangeLog reset(Connection connection, SqlText sql, Server server, LogVacuum vacuum) {
+        // The one statement whose work has no bound.
+        int timeout = Sql.call(connection::getNetworkTimeout);
+        Sql.run(() -> connection.setNetworkTimeout(Runnable::run, 0));
         vacuum.purged(Sql.update(connection, SqlText.TAG + "DELETE FROM " + sql.log()));
+        Sql.run(() -> connection.setNetworkTimeout(Runnable::run, timeout));
         Position position = new Position(UUID.randomUUID(), origin(connection, sql, server), Position.NOTHING, null);
         new PositionTable(connection, sql).reset(position);
         Sql.run(connection::commit);
@@ -67,7 +71,9 @@ final class ChangeLog {
 
     /** While the snapshot stays the same no transaction has ended, so an idle server's log is not even read. */
     boolean hasChanges() {
-        purgeSweep();
+        if (sweepOwed && position.sweep() != null) {
+            return true;
+        }
         record Poll(String snapshot, boolean found) {}
         String query = SqlText.TAG + """
                 SELECT snapshot, CASE WHEN snapshot = ? THEN false ELSE EXISTS (

@@ -22,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads one table's description from the catalog. */
 final class Describer {
+    private static final System.Logger LOG = System.getLogger(Describer.class.getName());
+
     private record KeyColumn(
             int number,
             boolean deferrable,
@@ -38,7 +40,8 @@ final class Describer {
         this.server = server;
     }
 
-    Description describe(TableName name, long id, long[] members) {
+    Description describe(TableName name, long id, List<Long> withPartitions) {
+        long[] members = withPartitions.stream().mapToLong(Long::longValue).toArray();
         List<Relation> relations = relations(members);
         Relation root = relations.stream()
                 .filter(relation -> relation.id() == id)
@@ -53,7 +56,13 @@ final class Describer {
         Recorder recorder = Recorder.BINARY;
         for (Attribute attribute : root.attributes()) {
             ValueType value = types.resolve(attribute.type(), attribute.modifier());
-            if (!attribute.virtual()) {
+            if (attribute.virtual()) {
+                LOG.log(
+                        System.Logger.Level.WARNING,
+                        "Column {0} of {1} is left out: no trigger sees a virtual column",
+                        attribute.name(),
+                        name);
+            } else {
                 columns.add(new Column(attribute.number(), attribute.name(), value.type()));
                 values.add(value);
                 recorder = value.binary() ? recorder : Recorder.TEXT;
@@ -76,7 +85,7 @@ final class Describer {
         TableShape shape = new TableShape(
                 name, lineage(id), columns, places, keyColumns.stream().anyMatch(KeyColumn::deferrable));
 
-        List<Trigger> triggers = triggers(members, recorder);
+        List<Trigger> triggers = triggers(members, recorder, root.partitioned());
         boolean recording = triggers.stream().allMatch(Trigger::right)
                 && triggers.stream()
                         .map(Trigger::relation)
@@ -135,6 +144,7 @@ final class Describer {
                         row.getLong("oid"),
                         SqlText.qualified(row.getString("nspname"), row.getString("relname")),
                         row.getString("relkind").charAt(0),
+                        row.getBoolean("relispartition"),
                         row.getString("storage"),
                         attributes.getOrDefault(row.getLong("oid"), List.of())),
                 members);
@@ -154,7 +164,7 @@ final class Describer {
         return columns.stream().allMatch(column -> column.greater() != null) ? columns : List.of();
     }
 
-    private List<Trigger> triggers(long[] members, Recorder recorder) {
+    private List<Trigger> triggers(long[] members, Recorder recorder, boolean partitioned) {
         return Sql.query(
                 connection,
                 sql.query("triggers"),
@@ -162,7 +172,9 @@ final class Describer {
                         row.getLong("tgrelid"),
                         row.getString("tgname"),
                         row.getBoolean("inherited"),
-                        row.getBoolean("sound") && recorder.hasSource(sql, row.getString("prosrc")),
+                        row.getBoolean("sound")
+                                && row.getBoolean("by_parent") == partitioned
+                                && recorder.hasSource(sql, row.getString("prosrc")),
                         row.getString("version")),
                 members);
     }

@@ -105,11 +105,15 @@ final class InstallPlan {
                         "table",
                         root.sqlName(),
                         "function",
-                        table.recorder().function()));
+                        table.recorder().function(),
+                        "argument",
+                        root.partitioned() ? "'by_parent'" : ""));
+        // The owner's next partition must not fall between the trigger and the right to copy it.
+        String rights = root.partitioned() ? sql.script("owner_rights") : "";
         return new Action(
                 "install capture on table " + table.name(),
                 asOwner("table"),
-                lock(table) + drop(table, strays) + create);
+                lock(table) + drop(table, strays) + create + rights);
     }
 
     private String lock(Description table) {

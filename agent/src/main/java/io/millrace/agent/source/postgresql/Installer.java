@@ -12,6 +12,7 @@ import java.sql.Connection;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 
@@ -24,6 +25,7 @@ final class Installer {
     private final Connection connection;
     private final SqlText sql;
     private final Server server;
+    private final Catalog catalog;
     private final InstallPlan plan;
 
     Installer(Connection connection, SqlText sql) {
@@ -31,6 +33,7 @@ final class Installer {
         this.sql = sql;
         Sql.update(connection, SqlText.TAG + "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ");
         this.server = Server.of(connection, sql);
+        this.catalog = new Catalog(connection, sql, server);
         this.plan = new InstallPlan(sql, server);
     }
 
@@ -76,11 +79,12 @@ final class Installer {
 
     /** A partition with a trigger of its own may also be listed under its parent; dropping that twice does no harm. */
     private List<Action> removal(List<TableName> names) {
-        return plan.uninstall(describe(names.isEmpty() ? installed() : names), names.isEmpty());
+        return plan.uninstall(
+                descriptions(catalog.readWithPartitions(names.isEmpty() ? installed() : names)), names.isEmpty());
     }
 
     private List<Description> capturable(List<TableName> names) {
-        List<Description> tables = describe(names);
+        List<Description> tables = descriptions(catalog.read(names));
         Set<TableName> found = tables.stream().map(Description::name).collect(toSet());
         for (TableName name : names) {
             if (!found.contains(name)) {
@@ -100,9 +104,8 @@ final class Installer {
         return tables;
     }
 
-    private List<Description> describe(List<TableName> names) {
-        return new Catalog(connection, sql, server)
-                .read(names).values().stream().map(Catalog.Entry::description).toList();
+    private static List<Description> descriptions(Map<TableName, Catalog.Entry> entries) {
+        return entries.values().stream().map(Catalog.Entry::description).toList();
     }
 
     private List<TableName> list(Predicate<Listed> filter) {

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns rows of the log into changes. */
 final class LogRows implements RowSink {
-    private static final String FIXED_COLUMNS = "transaction_id, ordinal, changed_at, relation";
+    private static final String FIXED_COLUMNS = "transaction_id, ordinal, changed_at, relation, by_parent";
 
     /** Where the values of the fixed columns lie, each behind its length. */
     private static final int TRANSACTION = 4;
@@ -27,7 +27,8 @@ final class LogRows implements RowSink {
     private static final int ORDINAL = 16;
     private static final int TIME = 28;
     private static final int RELATION = 40;
-    private static final int FIXED_BYTES = 44;
+    private static final int BY_PARENT = 48;
+    private static final int FIXED_BYTES = 49;
     private static final long ALL_PAGES = Long.MAX_VALUE;
 
     /** A wanted relation. Its decoder is made when first needed, as most tables have no change in most steps. */
@@ -95,7 +96,9 @@ final class LogRows implements RowSink {
     @Override
     public void row(byte[] bytes, int offset, int length) {
         int found = Arrays.binarySearch(relations, BigEndian.getInt(bytes, offset + RELATION));
-        if (found < 0) {
+        if (found < 0
+                || (bytes[offset + BY_PARENT] != 0)
+                        != targets[found].table.root().partitioned()) {
             return;
         }
         Target target = targets[found];

@@ -22,6 +22,9 @@ public final class PostgresSource implements Source {
     /** Capture, the log's vacuum, and two for commands. */
     private static final int CONNECTIONS = 4;
 
+    /** A server that says nothing for so long has vanished, as an old primary may in a failover. */
+    private static final String SILENCE_SECONDS = "300";
+
     private final SqlText sql;
     private final Pool pool;
     private final LogVacuum vacuum;
@@ -38,7 +41,7 @@ public final class PostgresSource implements Source {
             pool = new Pool(
                     login,
                     CONNECTIONS,
-                    Map.of("ApplicationName", sql.schema(), "tcpKeepAlive", "true"),
+                    Map.of("ApplicationName", sql.schema(), "tcpKeepAlive", "true", "socketTimeout", SILENCE_SECONDS),
                     sql.query("session"));
         } catch (UserException e) {
             throw Server.explain(e, login);

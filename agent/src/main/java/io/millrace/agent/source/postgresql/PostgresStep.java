@@ -88,6 +88,10 @@ final class PostgresStep implements Step {
             if (e.state().equals(Rights.DENIED)) {
                 Sql.run(connection::rollback);
                 Rights.requireReadable(connection, server, List.of(name));
+                throw new UserException(
+                        "Cannot read table " + name + ": " + e.getMessage() + ".",
+                        "GRANT USAGE to " + Sql.quote(server.login()) + " on the schemas that hold its key's types.",
+                        e);
             }
             throw e;
         }

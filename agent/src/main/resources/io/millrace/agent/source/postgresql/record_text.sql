@@ -22,7 +22,7 @@ BEGIN
         old_image := NULL;
     END;
     INSERT INTO ${schema}.changes VALUES (
-        pg_current_xact_id(), pg_current_wal_insert_lsn(), clock_timestamp(), TG_RELID,
+        pg_current_xact_id(), pg_current_wal_insert_lsn(), clock_timestamp(), TG_RELID, TG_NARGS > 0,
         OLD.ctid, NEW.ctid, old_image, new_image);
     RETURN NULL;
 END

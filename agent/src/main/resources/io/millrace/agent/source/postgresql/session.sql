@@ -24,10 +24,11 @@ SET jit = off;
 SET max_parallel_workers_per_gather = 0;
 SET plan_cache_mode = force_generic_plan;
 
--- An agent whose machine vanishes lets go of its lock and snapshot within a minute.
+-- An agent whose machine vanishes lets go of its lock and snapshot within two minutes.
 SET tcp_keepalives_idle = 30;
 SET tcp_keepalives_interval = 10;
 SET tcp_keepalives_count = 3;
+SET tcp_user_timeout = '2min';
 
 -- A position must outlive a crash. Any stronger setting is the DBA's choice, and stays.
 SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') IN ('off', 'local');
