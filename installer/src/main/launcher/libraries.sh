@@ -19,6 +19,8 @@ place() {
     */bc*-jdk18on-*) repack "$1" ;;
     "Linux x86_64/duckdb_jdbc-"*) repack "$1" libduckdb_java.so_linux_amd64 ;;
     "Linux aarch64/duckdb_jdbc-"*) repack "$1" libduckdb_java.so_linux_arm64 ;;
+    "Linux x86_64/rocksdbjni-"*) repack "$1" librocksdbjni-linux64{,-musl}.so ;;
+    "Linux aarch64/rocksdbjni-"*) repack "$1" librocksdbjni-linux-aarch64{,-musl}.so ;;
     *) echo "$1" && return ;;
   esac
   echo "$cache/${1##*/}"
@@ -28,7 +30,7 @@ place() {
 archive_classes() {
   local limit=()
   if command -v timeout >/dev/null; then limit=(timeout -k 5 60); fi
-  ${limit[@]+"${limit[@]}"} "$java" -XX:+UseSerialGC -XX:TieredStopAtLevel=1 "-Djava.io.tmpdir=$scratch" \
+  ${limit[@]+"${limit[@]}"} "$java" -XX:+UseSerialGC -XX:TieredStopAtLevel=1 "-Djava.io.tmpdir=$scratch" "-Djava.library.path=$cache" \
     "-XX:DumpLoadedClassList=$scratch/loaded" -cp "$1:$out/millrace.jar" io.millrace.installer.Main demo || true
   grep -v io/millrace "$scratch/loaded" >"$scratch/classes" &&
     "$java" -Xshare:dump "-XX:SharedClassListFile=$scratch/classes" "-XX:SharedArchiveFile=$cache/classes.jsa" -cp "$1"

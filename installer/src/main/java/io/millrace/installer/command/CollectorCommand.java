@@ -17,6 +17,7 @@ final class CollectorCommand implements Callable<Integer> {
         return Serving.run(
                 millrace,
                 services -> "The collector is listening on "
-                        + services.runCollector(Tenure.LASTING).requireHere().address() + ".");
+                        + services.runCollector(Tenure.LASTING).requireHere().address() + ".",
+                () -> {});
     }
 }

@@ -12,22 +12,26 @@ import java.util.function.Function;
 final class Serving {
     private static final Logger LOG = System.getLogger(Serving.class.getName());
     private static final Duration RETRY = Duration.ofSeconds(2);
+    private static final Duration BETWEEN_CHORES = Duration.ofSeconds(10);
 
     private Serving() {}
 
     /**
      * Waits out a database that is down, since a machine starts its services in any order.
      *
-     * @param start returns the line to log once it has
+     * @param start starts it, and returns the line to log
+     * @param chore done every few seconds while it runs
      */
-    static int run(Millrace millrace, Function<Services, String> start) {
+    static int run(Millrace millrace, Function<Services, String> start, Runnable chore) {
         Logs.narrate();
         millrace.shutdown().expect();
         String lastFailure = "";
         do {
             try (Services services = millrace.services()) {
                 LOG.log(Level.INFO, start.apply(services));
-                millrace.shutdown().await();
+                while (!millrace.shutdown().await(BETWEEN_CHORES)) {
+                    chore.run();
+                }
             } catch (UserException e) {
                 if (!e.isPassing()) {
                     throw e;

@@ -42,7 +42,6 @@ final class VerifyCommand implements Callable<Integer> {
         }
         Services.Pipeline pipeline = services.runBoth(Tenure.PASSING);
         CatchUp.await(pipeline.agent(), millrace.console());
-        millrace.console().say("Comparing source and warehouse.");
         return pipeline.collector();
     }
 }

@@ -2,61 +2,78 @@ package io.millrace.installer.console;
 
 import io.millrace.v1.AgentStatus;
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
 /** Shows a sync's rate and time left: in place on a terminal, and elsewhere as a line now and then. */
 public final class Progress {
     private static final Duration BETWEEN_PLAIN_LINES = Duration.ofSeconds(5);
 
     private final Console console;
+    private @Nullable AgentStatus baseline;
     private Duration lastShown = Duration.ZERO;
-    private long rowsBefore = -1;
-    private long changesBefore;
     private long rows;
     private long changes;
+    private long fullestBytes;
+    private Duration fullestAt = Duration.ZERO;
 
-    /** @param fresh whether the agent began with this sync, so that all it has read counts */
+    /** If the agent is {@code fresh}, it began with this sync, and all that it has read counts. */
     public Progress(Console console, boolean fresh) {
         this.console = console;
-        if (fresh) {
-            rowsBefore = 0;
-        }
+        this.baseline = fresh ? AgentStatus.getDefaultInstance() : null;
     }
 
     public void update(AgentStatus status, Duration elapsed) {
-        if (rowsBefore < 0) {
-            rowsBefore = status.getRowsRead();
-            changesBefore = status.getChangesRead();
+        if (baseline == null) {
+            baseline = status;
         }
-        rows = status.getRowsRead() - rowsBefore;
-        changes = status.getChangesRead() - changesBefore;
+        rows = status.getRowsRead() - baseline.getRowsRead();
+        changes = status.getChangesRead() - baseline.getChangesRead();
+        if (status.getBufferBytes() > fullestBytes) {
+            fullestBytes = status.getBufferBytes();
+            fullestAt = elapsed;
+        }
         if (console.isTerminal() || elapsed.minus(lastShown).compareTo(BETWEEN_PLAIN_LINES) >= 0) {
             lastShown = elapsed;
             console.progress(line(status, elapsed));
         }
     }
 
-    /** What was read, such as "1,200 rows and 3 changes". */
-    public String total() {
-        String changed = Wording.count(changes, "change");
-        return rows == 0 ? changed : Wording.count(rows, "row") + " and " + changed;
+    /** The last word on a sync that has ended well. */
+    public String outcome(Duration elapsed) {
+        return "The warehouse is current" + (rows + changes == 0 ? "" : ": " + read() + " in " + Wording.time(elapsed))
+                + ".";
     }
 
     private String line(AgentStatus status, Duration elapsed) {
-        double seconds = Math.max(1, elapsed.toMillis()) / 1000.0;
         if (status.getTablesList().stream().anyMatch(AgentStatus.Table::getLoading)) {
             long left = status.getRowsExpected() - status.getRowsRead();
-            String rate = " rows, " + Wording.number(Math.round(rows / seconds)) + "/s";
-            if (left <= 0 || rows == 0) {
-                return "Loading: " + Wording.number(rows) + rate;
-            }
-            Duration time = Duration.ofSeconds((long) Math.ceil(seconds * left / rows));
-            return "Loading: " + Wording.number(rows) + " of about " + Wording.number(rows + left) + rate + ", "
-                    + Wording.time(time) + " left";
+            String expected = left > 0 ? " of about " + Wording.number(rows + left) : "";
+            return "Loading: " + Wording.number(rows) + expected + " rows" + rate(rows, elapsed)
+                    + timeLeft(rows, left, elapsed);
         }
         if (!status.getConnected()) {
             return "Waiting for the collector";
         }
-        return "Applying: " + total() + ", " + Wording.number(Math.round((rows + changes) / seconds)) + "/s, "
-                + Wording.size(status.getBufferBytes()) + " buffered";
+        long buffered = status.getBufferBytes();
+        return "Applying: " + (rows + changes == 0 ? "" : read() + rate(rows + changes, elapsed) + ", ")
+                + Wording.size(buffered) + " buffered"
+                + timeLeft(fullestBytes - buffered, buffered, elapsed.minus(fullestAt));
+    }
+
+    private String read() {
+        String changed = Wording.count(changes, "change");
+        return rows == 0 ? changed : Wording.count(rows, "row") + (changes == 0 ? "" : " and " + changed);
+    }
+
+    private static String rate(long done, Duration elapsed) {
+        return ", " + Wording.number(done * 1000 / Math.max(1, elapsed.toMillis())) + "/s";
+    }
+
+    private static String timeLeft(long done, long left, Duration taken) {
+        if (done <= 0 || left <= 0) {
+            return "";
+        }
+        return ", " + Wording.time(Duration.ofSeconds((long) Math.ceil(taken.toMillis() / 1000.0 * left / done)))
+                + " left";
     }
 }

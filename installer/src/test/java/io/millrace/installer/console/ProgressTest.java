@@ -32,6 +32,24 @@ class ProgressTest {
         assertThat(shown.toString().lines()).hasSize(2).allMatch(line -> line.startsWith("Loading: "));
     }
 
+    @Test
+    void aDrainingBufferShowsItsTimeLeft() {
+        Progress progress = progress(false);
+        progress.update(
+                AgentStatus.newBuilder()
+                        .setConnected(true)
+                        .setBufferBytes(3 << 20)
+                        .build(),
+                Duration.ofSeconds(1));
+        progress.update(
+                AgentStatus.newBuilder()
+                        .setConnected(true)
+                        .setBufferBytes(2 << 20)
+                        .build(),
+                Duration.ofSeconds(6));
+        assertThat(shown.toString().lines()).containsExactly("Applying: 2.0 MB buffered, 10.0 s left");
+    }
+
     private Progress progress(boolean terminal) {
         return new Progress(new Console(new PrintWriter(new StringWriter()), new PrintWriter(shown), terminal), true);
     }
