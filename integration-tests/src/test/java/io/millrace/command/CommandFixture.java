@@ -1,5 +1,6 @@
 package io.millrace.command;
 
+import io.millrace.testing.Run;
 import io.millrace.testing.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -11,7 +12,6 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Runs bin/millrace as a user would, in folders of the test's own, and kills whatever a test leaves running. */
 abstract class CommandFixture {
-    static final Path LAUNCHER = Path.of("../bin/millrace").toAbsolutePath().normalize();
     static final String SQLITE_SHOP = "name: shop\nsource: {url: 'jdbc:sqlite:shop.db'}\n";
 
     private final List<Run> runs = new ArrayList<>();
@@ -32,9 +32,7 @@ abstract class CommandFixture {
     }
 
     Run millrace(Path folder, String... arguments) throws IOException {
-        ProcessBuilder command = new ProcessBuilder(LAUNCHER.toString(), "-C", folder.toString());
-        command.command().addAll(List.of(arguments));
-        return start(command);
+        return start(Run.millrace(folder, arguments));
     }
 
     Run start(ProcessBuilder command) throws IOException {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import io.millrace.testing.PostgresServer;
+import io.millrace.testing.Run;
 import io.millrace.testing.TestDatabase;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -103,7 +104,7 @@ class OneFolderTest extends CommandFixture {
 
     @Test
     void theDemoRunsThroughALinkAndLeavesNothingBehind() throws Exception {
-        Path link = Files.createSymbolicLink(home.resolve("millrace"), LAUNCHER);
+        Path link = Files.createSymbolicLink(home.resolve("millrace"), Run.LAUNCHER);
         String said = start(new ProcessBuilder(link.toString(), "demo").directory(home.toFile()))
                 .exits(0)
                 .out();

@@ -2,6 +2,7 @@ package io.millrace.command;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.millrace.testing.Run;
 import io.millrace.testing.TestDatabase;
 import java.nio.file.Files;
 import java.nio.file.Path;

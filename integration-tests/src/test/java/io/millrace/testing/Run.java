@@ -1,16 +1,21 @@
-package io.millrace.command;
+package io.millrace.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 
 /** One run of bin/millrace. Closing it kills it. */
-final class Run implements AutoCloseable {
+public final class Run implements AutoCloseable {
+    public static final Path LAUNCHER =
+            Path.of("../bin/millrace").toAbsolutePath().normalize();
+
     /** Long enough for the launcher to build first. */
     private static final Duration PATIENCE = Duration.ofMinutes(5);
 
@@ -20,7 +25,7 @@ final class Run implements AutoCloseable {
     private final Path out;
     private final Path errors;
 
-    Run(ProcessBuilder command, Path logs) throws IOException {
+    public Run(ProcessBuilder command, Path logs) throws IOException {
         out = Files.createTempFile(logs, "out", ".log");
         errors = Files.createTempFile(logs, "errors", ".log");
         process = command.redirectOutput(out.toFile())
@@ -28,15 +33,35 @@ final class Run implements AutoCloseable {
                 .start();
     }
 
-    String out() throws IOException {
+    public static ProcessBuilder millrace(Path folder, String... arguments) {
+        ProcessBuilder command = new ProcessBuilder(LAUNCHER.toString(), "-C", folder.toString());
+        command.command().addAll(List.of(arguments));
+        return command;
+    }
+
+    public ProcessHandle process() {
+        return process.toHandle();
+    }
+
+    public void requireRunning() {
+        if (!process.isAlive()) {
+            try {
+                throw new AssertionError("It ended with status " + process.exitValue() + "; it said: " + errors());
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+    }
+
+    public String out() throws IOException {
         return Files.readString(out);
     }
 
-    String errors() throws IOException {
+    public String errors() throws IOException {
         return Files.readString(errors);
     }
 
-    Run exits(int status) throws Exception {
+    public Run exits(int status) throws Exception {
         assertThat(process.waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS))
                 .as("ended; it said: %s", errors())
                 .isTrue();
@@ -48,7 +73,7 @@ final class Run implements AutoCloseable {
     }
 
     /** Waits for these words on either stream. */
-    Run says(String words) throws Exception {
+    public Run says(String words) throws Exception {
         Instant deadline = Instant.now().plus(PATIENCE);
         while (process.isAlive() && Instant.now().isBefore(deadline) && !(out() + errors()).contains(words)) {
             Thread.sleep(POLL.toMillis());
@@ -58,12 +83,12 @@ final class Run implements AutoCloseable {
     }
 
     /** Sends SIGTERM. */
-    Run stop() {
+    public Run stop() {
         process.destroy();
         return this;
     }
 
-    void kill() {
+    public void kill() {
         process.destroyForcibly().onExit().join();
     }
 

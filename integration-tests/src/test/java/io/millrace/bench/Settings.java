@@ -1,0 +1,38 @@
+package io.millrace.bench;
+
+import java.util.Optional;
+import picocli.CommandLine.Option;
+
+/** What the command line asks of every scenario. */
+final class Settings {
+    @Option(
+            names = "--rows",
+            paramLabel = "N",
+            description = "Rows in the table. Default: 1000000, or 10000000 in big-transaction.")
+    Optional<Long> rows = Optional.empty();
+
+    @Option(
+            names = "--changes",
+            paramLabel = "N",
+            description = "Changes in the backlog, ten a transaction. Default: half the rows.")
+    Optional<Long> changes = Optional.empty();
+
+    @Option(names = "--runs", paramLabel = "N", description = "Runs of each comparison. Default: ${DEFAULT-VALUE}.")
+    int runs = 3;
+
+    @Option(names = "--agent-java", paramLabel = "OPTIONS", description = "JVM options for the agent.")
+    String agentJava = "";
+
+    @Option(names = "--collector-java", paramLabel = "OPTIONS", description = "JVM options for the collector.")
+    String collectorJava = "";
+
+    long tableRows() {
+        return rows.orElse(1_000_000L);
+    }
+
+    Optional<String> problem() {
+        return tableRows() > 0 && runs > 0
+                ? Optional.empty()
+                : Optional.of("Invalid --rows or --runs: give 1 or more.");
+    }
+}
