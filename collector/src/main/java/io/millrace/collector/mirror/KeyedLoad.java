@@ -17,7 +17,7 @@ final class KeyedLoad implements TableLoad, Versions {
     private final MirrorWriter writer;
     private final Netting netting;
 
-    /** Whether a key whose first change is an insert can be trusted not to be in the mirror. */
+    /** Whether a key whose first change is an insert may go straight in: if the mirror has it, the load will fail. */
     private final boolean trusting;
 
     private final Stage written;
@@ -44,11 +44,7 @@ final class KeyedLoad implements TableLoad, Versions {
         work = writer.work();
         mirror = writer.mirror();
         boolean exact = mirror.state == Mirror.State.CURRENT;
-        // Intervals that are stored differently can be equal in SQL, so a new key may be one that is also being
-        // deleted.
-        trusting = exact
-                && !careful
-                && mirror.key().stream().noneMatch(column -> column.type().kind() == Kind.INTERVAL);
+        trusting = exact && !careful && work.dialect().enforcesKeys();
         netting = new Netting(this, mirror.shape.keyDeferred(), exact);
         written = new Stage(
                 work,

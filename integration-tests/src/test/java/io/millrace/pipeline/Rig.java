@@ -1,0 +1,188 @@
+package io.millrace.pipeline;
+
+import io.millrace.agent.Agent;
+import io.millrace.v1.AgentAdminGrpc;
+import io.millrace.agent.AgentConfig;
+import java.util.ArrayList;
+import io.millrace.proto.endpoint.Caller;
+import io.millrace.collector.Collector;
+import io.millrace.v1.CollectorAdminGrpc;
+import io.millrace.collector.CollectorConfig;
+import io.millrace.v1.CollectorStatus;
+import io.millrace.v1.CollectorStatusRequest;
+import io.grpc.Context;
+import java.io.IOException;
+import java.util.List;
+import io.grpc.ManagedChannel;
+import io.millrace.collector.ModelConfig;
+import java.nio.file.Path;
+import io.millrace.v1.QueryRequest;
+import io.millrace.v1.ReserveRequest;
+import io.millrace.v1.SequencesGrpc;
+import io.millrace.v1.SyncRequest;
+import io.millrace.testing.TestDatabase;
+import java.util.concurrent.TimeUnit;
+import java.io.UncheckedIOException;
+import io.millrace.v1.VerifyRequest;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import static java.util.stream.Collectors.joining;
+import io.grpc.Contexts;
+import io.grpc.Grpc;
+import io.grpc.InsecureChannelCredentials;
+import io.grpc.Metadata;
+import io.grpc.Server;
+import io.grpc.ServerCall;
+import io.grpc.ServerCallHandler;
+import io.grpc.ServerInterceptor;
+import io.grpc.netty.shaded.io.grpc.netty.NettyServerBuilder;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+
+/** An agent named {@code src} and a collector, on loopback without TLS. They start when needed, and can be stopped. */
+final class Rig implements AutoCloseable {
+    final TestDatabase source;
+    TestDatabase warehouse;
+    List<ModelConfig> models = List.of();
+    List<CollectorConfig.MirrorRule> mirrors = List.of();
+    List<AgentConfig.TableRule> tables = List.of();
+    ZoneId timezone = ZoneOffset.UTC;
+    long maxBuffer = 1L << 30;
+    long collectorMemory = 1L << 30;
+
+    private final Path folder;
+    private Collector collector;
+    private Agent agent;
+    private Server server;
+    private ManagedChannel channel;
+
+    Rig(Path folder, TestDatabase source, TestDatabase warehouse) {
+        this.folder = folder;
+        this.source = source;
+        this.warehouse = warehouse;
+    }
+
+    Path agentFolder() {
+        return folder.resolve("agent");
+    }
+
+    void history(String pattern) {
+        mirrors = List.of(new CollectorConfig.MirrorRule(pattern, true, "the test"));
+    }
+
+    /** Starts both, and leaves them running. */
+    void follow() {
+        if (server != null) {
+            return;
+        }
+        collector = new Collector(new CollectorConfig(warehouse.login(), "dw", timezone, mirrors, models, folder.resolve("scratch")), collectorMemory);
+        agent = new Agent(new AgentConfig("src", source.login(), tables, agentFolder(), maxBuffer));
+        try {
+            server = NettyServerBuilder.forAddress(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))
+                    .addService(collector.ingest())
+                    .addService(collector.admin())
+                    .addService(collector.sequences())
+                    .addService(agent.admin())
+                    .intercept(new AsAgent())
+                    .build()
+                    .start();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        channel = Grpc.newChannelBuilder("localhost:" + server.getPort(), InsecureChannelCredentials.create()).build();
+        agent.start(List.of(channel));
+    }
+
+    /** Waits until the warehouse has all that is committed, and leaves both running. */
+    void catchUp() {
+        follow();
+        AgentAdminGrpc.newBlockingStub(channel)
+                .withDeadlineAfter(2, TimeUnit.MINUTES)
+                .sync(SyncRequest.getDefaultInstance())
+                .forEachRemaining(status -> {});
+    }
+
+    /** As the command does: what is committed afterwards arrives as one backlog. */
+    void sync() {
+        try {
+            catchUp();
+        } finally {
+            close();
+        }
+    }
+
+    /** Every difference and problem that {@code verify} finds. */
+    List<String> differences() {
+        catchUp();
+        List<String> found = new ArrayList<>();
+        admin().verify(VerifyRequest.getDefaultInstance()).forEachRemaining(verdict -> {
+            if (verdict.getMissing() + verdict.getExtra() + verdict.getDifferent() > 0 || !verdict.getProblem().isEmpty()) {
+                found.add("%s: %s missing, %s extra, %s different %s%s".formatted(verdict.getTable(), verdict.getMissing(), verdict.getExtra(), verdict.getDifferent(), verdict.getExamplesList(), verdict.getProblem()));
+            }
+        });
+        return found;
+    }
+
+    CollectorStatus status() {
+        catchUp();
+        return admin().status(CollectorStatusRequest.getDefaultInstance());
+    }
+
+    /** Each model that is not current, with the reason. */
+    List<String> troubledModels() {
+        return status().getModelsList().stream()
+                .filter(model -> model.getState() != CollectorStatus.Model.State.STATE_CURRENT)
+                .map(model -> model.getName() + ": " + model.getDetail())
+                .toList();
+    }
+
+    long reserve(String name, long count) {
+        follow();
+        return SequencesGrpc.newBlockingStub(channel).reserve(ReserveRequest.newBuilder().setName(name).setCount(count).build()).getFirst();
+    }
+
+    /** The warehouse's rows, spelled alike for both engines. */
+    List<String> rows(String sql) {
+        boolean wasRunning = server != null;
+        if (!wasRunning) {
+            return warehouse.rows(sql).stream().map(Rig::alike).toList();
+        }
+        List<String> rows = new ArrayList<>();
+        admin().query(QueryRequest.newBuilder().setSql(sql).build()).forEachRemaining(page -> page.getRowsList()
+                .forEach(row -> rows.add(alike(row.getValuesList().stream().map(value -> value.hasText() ? value.getText() : "NULL").collect(joining("|"))))));
+        return rows;
+    }
+
+    @Override
+    public void close() {
+        if (agent != null) {
+            agent.close();
+        }
+        if (server != null) {
+            channel.shutdownNow();
+            server.shutdownNow();
+        }
+        if (collector != null) {
+            collector.close();
+        }
+        agent = null;
+        collector = null;
+        server = null;
+    }
+
+    CollectorAdminGrpc.CollectorAdminBlockingStub admin() {
+        return CollectorAdminGrpc.newBlockingStub(channel).withDeadlineAfter(2, TimeUnit.MINUTES);
+    }
+
+    private static String alike(String row) {
+        return row.replaceAll("(?<=^|\\|)true(?=$|\\|)", "t").replaceAll("(?<=^|\\|)false(?=$|\\|)", "f");
+    }
+
+    private static final class AsAgent implements ServerInterceptor {
+        @Override
+        public <Q, R> ServerCall.Listener<Q> interceptCall(ServerCall<Q, R> call, Metadata headers, ServerCallHandler<Q, R> next) {
+            Context context = Context.current().withValue(Caller.CURRENT, new Caller(Caller.Role.AGENT, "src"));
+            return Contexts.interceptCall(context, call, headers, next);
+        }
+    }
+}
