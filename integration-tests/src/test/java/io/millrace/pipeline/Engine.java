@@ -1,8 +1,8 @@
 package io.millrace.pipeline;
 
-import java.nio.file.Path;
 import io.millrace.testing.PostgresServer;
 import io.millrace.testing.TestDatabase;
+import java.nio.file.Path;
 import java.util.UUID;
 
 /** The warehouses that every pipeline test runs on. */

@@ -1,15 +1,16 @@
 package io.millrace.pipeline;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.CompletableFuture;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.millrace.proto.jdbc.Sql;
+import io.millrace.testing.TestDatabase;
 import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Random;
-import java.sql.SQLException;
-import io.millrace.proto.jdbc.Sql;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
-import io.millrace.testing.TestDatabase;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** A first load of several ranges, beside a writer, with both services stopped and started along the way. */
 class FirstLoadTest extends PipelineTest {
@@ -17,7 +18,9 @@ class FirstLoadTest extends PipelineTest {
 
     @Test
     void liveChangesAreNeitherLostNorRepeated() throws Exception {
-        commit("CREATE TABLE t (id int PRIMARY KEY, n int, pad text); INSERT INTO t SELECT g, 0, repeat(md5(g::text), 32) FROM generate_series(1, %s) g".formatted(ROWS),
+        commit(
+                "CREATE TABLE t (id int PRIMARY KEY, n int, pad text); INSERT INTO t SELECT g, 0, repeat(md5(g::text), 32) FROM generate_series(1, %s) g"
+                        .formatted(ROWS),
                 "CREATE TABLE bag AS SELECT id % 1000 AS id, n, pad FROM t; CREATE INDEX ON bag (id)");
         rig.maxBuffer = 1 << 20;
         AtomicBoolean writing = new AtomicBoolean(true);
@@ -45,12 +48,22 @@ class FirstLoadTest extends PipelineTest {
             for (; writing.get(); transactions++) {
                 int id = 1 + random.nextInt(ROWS);
                 String copy = "ctid = (SELECT min(ctid) FROM bag WHERE id = " + random.nextInt(1000) + ")";
-                TestDatabase.execute(connection, "SELECT pg_sleep(0.002); " + switch (random.nextInt(4)) {
-                    case 0 -> "UPDATE t SET n = n + 1 WHERE id = %s; UPDATE bag SET n = n + 1 WHERE %s".formatted(id, copy);
-                    case 1 -> "DELETE FROM t WHERE id = %s; DELETE FROM bag WHERE %s".formatted(id, copy);
-                    case 2 -> "UPDATE t SET id = %s WHERE id = %s; UPDATE bag SET n = n WHERE %s".formatted(-transactions, id, copy);
-                    default -> "INSERT INTO t VALUES (%s, 1, '') ON CONFLICT DO NOTHING; INSERT INTO bag VALUES (1, 1, '')".formatted(id);
-                });
+                TestDatabase.execute(
+                        connection,
+                        "SELECT pg_sleep(0.002); "
+                                + switch (random.nextInt(4)) {
+                                    case 0 ->
+                                        "UPDATE t SET n = n + 1 WHERE id = %s; UPDATE bag SET n = n + 1 WHERE %s"
+                                                .formatted(id, copy);
+                                    case 1 ->
+                                        "DELETE FROM t WHERE id = %s; DELETE FROM bag WHERE %s".formatted(id, copy);
+                                    case 2 ->
+                                        "UPDATE t SET id = %s WHERE id = %s; UPDATE bag SET n = n WHERE %s"
+                                                .formatted(-transactions, id, copy);
+                                    default ->
+                                        "INSERT INTO t VALUES (%s, 1, '') ON CONFLICT DO NOTHING; INSERT INTO bag VALUES (1, 1, '')"
+                                                .formatted(id);
+                                });
             }
         }
         return transactions;

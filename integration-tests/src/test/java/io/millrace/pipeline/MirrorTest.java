@@ -1,18 +1,20 @@
 package io.millrace.pipeline;
 
-import io.millrace.agent.AgentConfig;
-import java.sql.Connection;
-import java.util.List;
-import java.sql.SQLException;
-import org.junit.jupiter.api.Test;
-import io.millrace.testing.TestDatabase;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.millrace.agent.AgentConfig;
+import io.millrace.testing.TestDatabase;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 
 class MirrorTest extends PipelineTest {
     @Test
     void keysThatChangeOrSwapEndWhereTheSourceHasThem() {
-        commit("CREATE TABLE t (id int PRIMARY KEY DEFERRABLE INITIALLY DEFERRED, v text); INSERT INTO t VALUES (1, 'a'), (2, 'b'), (5, 'c')");
+        commit(
+                "CREATE TABLE t (id int PRIMARY KEY DEFERRABLE INITIALLY DEFERRED, v text); INSERT INTO t VALUES (1, 'a'), (2, 'b'), (5, 'c')");
         rig.sync();
         commit("UPDATE t SET id = 3 - id WHERE id < 3", "UPDATE t SET id = 6 WHERE id = 5");
         rig.sync();
@@ -21,7 +23,8 @@ class MirrorTest extends PipelineTest {
 
     @Test
     void aDeferredInsertLoggedBeforeTheDeleteThatMakesRoomForItSurvives() throws SQLException {
-        commit("CREATE TABLE t (id int PRIMARY KEY DEFERRABLE INITIALLY DEFERRED, v text); INSERT INTO t VALUES (1, 'old'), (2, 'twin')");
+        commit(
+                "CREATE TABLE t (id int PRIMARY KEY DEFERRABLE INITIALLY DEFERRED, v text); INSERT INTO t VALUES (1, 'old'), (2, 'twin')");
         rig.history("src.t");
         rig.sync();
         try (Connection slow = rig.source.connect()) {
@@ -32,14 +35,20 @@ class MirrorTest extends PipelineTest {
         commit("INSERT INTO t VALUES (3, 'brief')", "DELETE FROM t WHERE id = 3");
         rig.sync();
         expect("SELECT id, v FROM src.t ORDER BY id", "1|new", "2|twin");
-        expect("SELECT id, v, is_current FROM src.t__history ORDER BY id, valid_from", "1|old|f", "1|new|t", "2|twin|t", "3|brief|f");
+        expect(
+                "SELECT id, v, is_current FROM src.t__history ORDER BY id, valid_from",
+                "1|old|f",
+                "1|new|t",
+                "2|twin|t",
+                "3|brief|f");
     }
 
     @Test
     void aBagLosesOnlyAsManyCopiesAsWereDeleted() {
         commit("CREATE TABLE bag (v text); INSERT INTO bag VALUES ('a'), ('a'), ('b'), (NULL), (NULL)");
         rig.sync();
-        commit("DELETE FROM bag WHERE ctid IN (SELECT min(ctid) FROM bag WHERE v IS DISTINCT FROM 'b' GROUP BY v)",
+        commit(
+                "DELETE FROM bag WHERE ctid IN (SELECT min(ctid) FROM bag WHERE v IS DISTINCT FROM 'b' GROUP BY v)",
                 "INSERT INTO bag VALUES ('c'), ('c'), ('c')",
                 "UPDATE bag SET v = 'b' WHERE ctid = (SELECT min(ctid) FROM bag WHERE v = 'c')");
         rig.sync();
@@ -92,7 +101,9 @@ class MirrorTest extends PipelineTest {
         rig.tables = List.of(new AgentConfig.TableRule("*.*", AgentConfig.Capture.TRIGGER, "the test"));
         rig.history("src.*");
         rig.sync();
-        commit("INSERT INTO \"Order\" VALUES (1, 2, 3, 4, 5, 6, 7); INSERT INTO %sb VALUES (9); INSERT INTO \"it's\".t VALUES (8)".formatted(longest));
+        commit(
+                "INSERT INTO \"Order\" VALUES (1, 2, 3, 4, 5, 6, 7); INSERT INTO %sb VALUES (9); INSERT INTO \"it's\".t VALUES (8)"
+                        .formatted(longest));
         rig.sync();
         expect("SELECT qty_2, qty, \"a b?\", \"x\"\"; --\", valid_from, _loaded_at_2 FROM src.order_2", "2|3|4|5|6|7");
         expect("SELECT valid_from_2, is_current FROM src.order_2__history", "6|t");
@@ -112,7 +123,9 @@ class MirrorTest extends PipelineTest {
                 bo bool, i2 int2, i4 int4, i8 int8, f4 float4, f8 float8, n numeric(12,4), nu numeric, tx text, ch char(5), by bytea,
                 d date, ti time, ts timestamp, tz timestamptz, iv interval, u uuid, j json, jb jsonb, ia int[], ta varchar[], e mood,
                 ip inet, tv tsvector, r tstzrange, bi bit(3), m money, p point, tt timetz, x xml""";
-        commit("CREATE TYPE mood AS ENUM ('sad'); CREATE TABLE t (id int PRIMARY KEY, %1$s); CREATE TABLE bag (%1$s)".formatted(columns),
+        commit(
+                "CREATE TYPE mood AS ENUM ('sad'); CREATE TABLE t (id int PRIMARY KEY, %1$s); CREATE TABLE bag (%1$s)"
+                        .formatted(columns),
                 "INSERT INTO t VALUES (1, %1$s); INSERT INTO bag VALUES (%1$s), (%1$s)".formatted(values));
         rig.history("src.*");
         rig.sync();
@@ -125,18 +138,31 @@ class MirrorTest extends PipelineTest {
                 SET datestyle = ISO;
                 END $$""");
         expectVerified();
-        expect("SELECT id, tx, ta[1], e, n FROM src.t ORDER BY id", "1|é東京🙂|a,b|sad|12345678.9012", "2|é東京🙂|a,b|sad|12345678.9012", "3|NULL|NULL|NULL|NULL");
+        expect(
+                "SELECT id, tx, ta[1], e, n FROM src.t ORDER BY id",
+                "1|é東京🙂|a,b|sad|12345678.9012",
+                "2|é東京🙂|a,b|sad|12345678.9012",
+                "3|NULL|NULL|NULL|NULL");
         expect("SELECT count(*) FROM src.bag", "1");
     }
 
     @Test
     void verifyNamesRowsThatWereEditedInTheWarehouse() {
-        commit("CREATE TABLE t (id int PRIMARY KEY, v text); INSERT INTO t VALUES (1, 'a'), (2, 'b'), (3, 'c')", "CREATE TABLE bag AS SELECT v FROM t");
+        commit(
+                "CREATE TABLE t (id int PRIMARY KEY, v text); INSERT INTO t VALUES (1, 'a'), (2, 'b'), (3, 'c')",
+                "CREATE TABLE bag AS SELECT v FROM t");
         rig.sync();
-        rig.warehouse.execute("UPDATE src.t SET v = 'x' WHERE id = 1; DELETE FROM src.t WHERE id = 2; INSERT INTO src.t (id) VALUES (4); UPDATE src.bag SET v = 'x' WHERE v = 'c'");
-        assertThat(rig.differences()).satisfiesExactly(
-                bag -> assertThat(bag).startsWith("src.bag: 0 missing, 0 extra, 1 different"),
-                keyed -> assertThat(keyed).contains("1 missing, 1 extra, 1 different", "different: id=1", "missing: id=2", "extra: id=4"));
+        rig.warehouse.execute(
+                "UPDATE src.t SET v = 'x' WHERE id = 1; DELETE FROM src.t WHERE id = 2; INSERT INTO src.t (id) VALUES (4); UPDATE src.bag SET v = 'x' WHERE v = 'c'");
+        assertThat(rig.differences())
+                .satisfiesExactly(
+                        bag -> assertThat(bag).startsWith("src.bag: 0 missing, 0 extra, 1 different"),
+                        keyed -> assertThat(keyed)
+                                .contains(
+                                        "1 missing, 1 extra, 1 different",
+                                        "different: id=1",
+                                        "missing: id=2",
+                                        "extra: id=4"));
     }
 
     @Test
@@ -159,12 +185,14 @@ class MirrorTest extends PipelineTest {
 
     @Test
     void aCutLargerThanBufferAndMemoryArrivesWhole() {
-        commit("CREATE TABLE t (id int PRIMARY KEY, v text); INSERT INTO t SELECT n, 'first' FROM generate_series(1, 20000) n");
+        commit(
+                "CREATE TABLE t (id int PRIMARY KEY, v text); INSERT INTO t SELECT n, 'first' FROM generate_series(1, 20000) n");
         rig.maxBuffer = 1 << 20;
         rig.collectorMemory = 6 << 20;
         rig.history("src.t");
         rig.sync();
-        commit("UPDATE t SET v = md5(id::text) || md5(v || id); INSERT INTO t SELECT n, md5(n::text) FROM generate_series(20001, 50000) n; UPDATE t SET v = v || '!'");
+        commit(
+                "UPDATE t SET v = md5(id::text) || md5(v || id); INSERT INTO t SELECT n, md5(n::text) FROM generate_series(20001, 50000) n; UPDATE t SET v = v || '!'");
         expectVerified();
         expect("SELECT count(*), count(DISTINCT valid_from) FROM src.t__history", "70000|2");
         expect("SELECT count(*) FROM millrace.spool", "0");

@@ -1,14 +1,15 @@
 package io.millrace.pipeline;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.millrace.proto.jdbc.Sql;
+import io.millrace.testing.PostgresServer;
+import io.millrace.testing.TestDatabase;
+import java.nio.file.Path;
+import java.sql.Connection;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
-import java.sql.Connection;
-import java.nio.file.Path;
-import io.millrace.testing.PostgresServer;
-import io.millrace.proto.jdbc.Sql;
 import org.junit.jupiter.api.io.TempDir;
-import io.millrace.testing.TestDatabase;
-import static org.assertj.core.api.Assertions.assertThat;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;

@@ -1,10 +1,11 @@
 package io.millrace.pipeline;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 
 /** Whatever capture cannot see is mended by a reload, which changes only what differs. */
 class ReloadTest extends PipelineTest {
@@ -51,7 +52,8 @@ class ReloadTest extends PipelineTest {
     void columnsAreAddedRenamedWidenedAndKeptWhenDropped() {
         commit("ALTER TABLE t ADD n int DEFAULT 5, ADD gone text DEFAULT 'x', ADD code text DEFAULT '7'");
         rig.sync();
-        commit("ALTER TABLE t RENAME v TO label; ALTER TABLE t ALTER n TYPE bigint, DROP gone, ALTER code DROP DEFAULT, ALTER code TYPE int USING code::int",
+        commit(
+                "ALTER TABLE t RENAME v TO label; ALTER TABLE t ALTER n TYPE bigint, DROP gone, ALTER code DROP DEFAULT, ALTER code TYPE int USING code::int",
                 "UPDATE t SET n = 9000000000 WHERE id = 1");
         expectVerified();
         expect("SELECT id, label, n, gone, code + 1 FROM src.t ORDER BY id", "1|a|9000000000|NULL|8", "2|b|5|NULL|8");

@@ -1,43 +1,44 @@
 package io.millrace.pipeline;
 
-import io.millrace.agent.Agent;
-import io.millrace.v1.AgentAdminGrpc;
-import io.millrace.agent.AgentConfig;
-import java.util.ArrayList;
-import io.millrace.proto.endpoint.Caller;
-import io.millrace.collector.Collector;
-import io.millrace.v1.CollectorAdminGrpc;
-import io.millrace.collector.CollectorConfig;
-import io.millrace.v1.CollectorStatus;
-import io.millrace.v1.CollectorStatusRequest;
-import io.grpc.Context;
-import java.io.IOException;
-import java.util.List;
-import io.grpc.ManagedChannel;
-import io.millrace.collector.ModelConfig;
-import java.nio.file.Path;
-import io.millrace.v1.QueryRequest;
-import io.millrace.v1.ReserveRequest;
-import io.millrace.v1.SequencesGrpc;
-import io.millrace.v1.SyncRequest;
-import io.millrace.testing.TestDatabase;
-import java.util.concurrent.TimeUnit;
-import java.io.UncheckedIOException;
-import io.millrace.v1.VerifyRequest;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
 import static java.util.stream.Collectors.joining;
+
+import io.grpc.Context;
 import io.grpc.Contexts;
 import io.grpc.Grpc;
 import io.grpc.InsecureChannelCredentials;
+import io.grpc.ManagedChannel;
 import io.grpc.Metadata;
 import io.grpc.Server;
 import io.grpc.ServerCall;
 import io.grpc.ServerCallHandler;
 import io.grpc.ServerInterceptor;
 import io.grpc.netty.shaded.io.grpc.netty.NettyServerBuilder;
+import io.millrace.agent.Agent;
+import io.millrace.agent.AgentConfig;
+import io.millrace.collector.Collector;
+import io.millrace.collector.CollectorConfig;
+import io.millrace.collector.ModelConfig;
+import io.millrace.proto.endpoint.Caller;
+import io.millrace.testing.TestDatabase;
+import io.millrace.v1.AgentAdminGrpc;
+import io.millrace.v1.CollectorAdminGrpc;
+import io.millrace.v1.CollectorStatus;
+import io.millrace.v1.CollectorStatusRequest;
+import io.millrace.v1.QueryRequest;
+import io.millrace.v1.ReserveRequest;
+import io.millrace.v1.SequencesGrpc;
+import io.millrace.v1.SyncRequest;
+import io.millrace.v1.VerifyRequest;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
 
 /** An agent named {@code src} and a collector, on loopback without TLS. They start when needed, and can be stopped. */
 final class Rig implements AutoCloseable {
@@ -75,7 +76,9 @@ final class Rig implements AutoCloseable {
         if (server != null) {
             return;
         }
-        collector = new Collector(new CollectorConfig(warehouse.login(), "dw", timezone, mirrors, models, folder.resolve("scratch")), collectorMemory);
+        collector = new Collector(
+                new CollectorConfig(warehouse.login(), "dw", timezone, mirrors, models, folder.resolve("scratch")),
+                collectorMemory);
         agent = new Agent(new AgentConfig("src", source.login(), tables, agentFolder(), maxBuffer));
         try {
             server = NettyServerBuilder.forAddress(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))
@@ -89,7 +92,8 @@ final class Rig implements AutoCloseable {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        channel = Grpc.newChannelBuilder("localhost:" + server.getPort(), InsecureChannelCredentials.create()).build();
+        channel = Grpc.newChannelBuilder("localhost:" + server.getPort(), InsecureChannelCredentials.create())
+                .build();
         agent.start(List.of(channel));
     }
 
@@ -116,8 +120,16 @@ final class Rig implements AutoCloseable {
         catchUp();
         List<String> found = new ArrayList<>();
         admin().verify(VerifyRequest.getDefaultInstance()).forEachRemaining(verdict -> {
-            if (verdict.getMissing() + verdict.getExtra() + verdict.getDifferent() > 0 || !verdict.getProblem().isEmpty()) {
-                found.add("%s: %s missing, %s extra, %s different %s%s".formatted(verdict.getTable(), verdict.getMissing(), verdict.getExtra(), verdict.getDifferent(), verdict.getExamplesList(), verdict.getProblem()));
+            if (verdict.getMissing() + verdict.getExtra() + verdict.getDifferent() > 0
+                    || !verdict.getProblem().isEmpty()) {
+                found.add("%s: %s missing, %s extra, %s different %s%s"
+                        .formatted(
+                                verdict.getTable(),
+                                verdict.getMissing(),
+                                verdict.getExtra(),
+                                verdict.getDifferent(),
+                                verdict.getExamplesList(),
+                                verdict.getProblem()));
             }
         });
         return found;
@@ -138,7 +150,12 @@ final class Rig implements AutoCloseable {
 
     long reserve(String name, long count) {
         follow();
-        return SequencesGrpc.newBlockingStub(channel).reserve(ReserveRequest.newBuilder().setName(name).setCount(count).build()).getFirst();
+        return SequencesGrpc.newBlockingStub(channel)
+                .reserve(ReserveRequest.newBuilder()
+                        .setName(name)
+                        .setCount(count)
+                        .build())
+                .getFirst();
     }
 
     /** The warehouse's rows, spelled alike for both engines. */
@@ -148,8 +165,11 @@ final class Rig implements AutoCloseable {
             return warehouse.rows(sql).stream().map(Rig::alike).toList();
         }
         List<String> rows = new ArrayList<>();
-        admin().query(QueryRequest.newBuilder().setSql(sql).build()).forEachRemaining(page -> page.getRowsList()
-                .forEach(row -> rows.add(alike(row.getValuesList().stream().map(value -> value.hasText() ? value.getText() : "NULL").collect(joining("|"))))));
+        admin().query(QueryRequest.newBuilder().setSql(sql).build())
+                .forEachRemaining(page -> page.getRowsList()
+                        .forEach(row -> rows.add(alike(row.getValuesList().stream()
+                                .map(value -> value.hasText() ? value.getText() : "NULL")
+                                .collect(joining("|"))))));
         return rows;
     }
 
@@ -180,7 +200,8 @@ final class Rig implements AutoCloseable {
 
     private static final class AsAgent implements ServerInterceptor {
         @Override
-        public <Q, R> ServerCall.Listener<Q> interceptCall(ServerCall<Q, R> call, Metadata headers, ServerCallHandler<Q, R> next) {
+        public <Q, R> ServerCall.Listener<Q> interceptCall(
+                ServerCall<Q, R> call, Metadata headers, ServerCallHandler<Q, R> next) {
             Context context = Context.current().withValue(Caller.CURRENT, new Caller(Caller.Role.AGENT, "src"));
             return Contexts.interceptCall(context, call, headers, next);
         }

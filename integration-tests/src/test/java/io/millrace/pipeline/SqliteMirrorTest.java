@@ -1,11 +1,13 @@
 package io.millrace.pipeline;
 
-import org.junit.jupiter.api.Test;
-import io.millrace.testing.TestDatabase;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.millrace.testing.TestDatabase;
+import org.junit.jupiter.api.Test;
+
 class SqliteMirrorTest extends PipelineTest {
-    private static final String MISFITS = "SELECT row_key, column_name, original, is_current FROM millrace.misfits ORDER BY row_key, original";
+    private static final String MISFITS =
+            "SELECT row_key, column_name, original, is_current FROM millrace.misfits ORDER BY row_key, original";
 
     @Override
     TestDatabase newSource() {
@@ -14,19 +16,32 @@ class SqliteMirrorTest extends PipelineTest {
 
     @Test
     void declaredTypesAndChangesArrive() {
-        commit("CREATE TABLE Invoice (InvoiceId INTEGER PRIMARY KEY, Total NUMERIC(10,2), InvoiceDate DATETIME, Code TEXT UNIQUE)",
+        commit(
+                "CREATE TABLE Invoice (InvoiceId INTEGER PRIMARY KEY, Total NUMERIC(10,2), InvoiceDate DATETIME, Code TEXT UNIQUE)",
                 "INSERT INTO Invoice VALUES (1, 1.98, '2021-01-01 00:00:00', 'a'), (2, 3.96, '2021-01-02 10:30:00', 'b')");
         rig.history("src.*");
         rig.sync();
-        commit("UPDATE Invoice SET Total = 1.29 WHERE InvoiceId = 1", "UPDATE Invoice SET Total = Total", "REPLACE INTO Invoice VALUES (3, 5, '2021-01-03', 'b')");
+        commit(
+                "UPDATE Invoice SET Total = 1.29 WHERE InvoiceId = 1",
+                "UPDATE Invoice SET Total = Total",
+                "REPLACE INTO Invoice VALUES (3, 5, '2021-01-03', 'b')");
         expectVerified();
-        expect("SELECT invoiceid, CAST(total AS numeric(9,2)), CAST(invoicedate AS date) FROM src.invoice ORDER BY 1", "1|1.29|2021-01-01", "3|5.00|2021-01-03");
-        expect("SELECT invoiceid, is_current FROM src.invoice__history ORDER BY invoiceid, valid_from", "1|f", "1|t", "2|f", "3|t");
+        expect(
+                "SELECT invoiceid, CAST(total AS numeric(9,2)), CAST(invoicedate AS date) FROM src.invoice ORDER BY 1",
+                "1|1.29|2021-01-01",
+                "3|5.00|2021-01-03");
+        expect(
+                "SELECT invoiceid, is_current FROM src.invoice__history ORDER BY invoiceid, valid_from",
+                "1|f",
+                "1|t",
+                "2|f",
+                "3|t");
     }
 
     @Test
     void aValueThatDoesNotFitIsNullWithItsTextKept() {
-        commit("CREATE TABLE t (id INTEGER PRIMARY KEY, n INTEGER, s TEXT); INSERT INTO t VALUES (1, 'many', 'a' || char(0) || 'b'), (2, 2, '')");
+        commit(
+                "CREATE TABLE t (id INTEGER PRIMARY KEY, n INTEGER, s TEXT); INSERT INTO t VALUES (1, 'many', 'a' || char(0) || 'b'), (2, 2, '')");
         expectVerified();
         commit("UPDATE t SET n = 'some' WHERE id = 2", "UPDATE t SET s = 'x' WHERE id = 2");
         expectVerified();

@@ -1,18 +1,21 @@
 package io.millrace.pipeline;
 
-import org.junit.jupiter.api.BeforeEach;
-import java.sql.Connection;
-import java.util.List;
-import io.millrace.collector.ModelConfig;
-import java.sql.SQLException;
-import org.junit.jupiter.api.Test;
-import io.millrace.testing.TestDatabase;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.millrace.collector.ModelConfig;
 import io.millrace.collector.ModelConfig.Output;
+import io.millrace.testing.TestDatabase;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 
 class StarTest extends PipelineTest {
-    private static final String SALES = "SELECT amount, city, customer_key = 0 FROM dw.fact_sale JOIN dw.dim_customer USING (customer_key) ORDER BY amount";
-    private static final String VERSIONS = "SELECT city, is_current FROM dw.dim_customer WHERE id = 1 ORDER BY valid_from";
+    private static final String SALES =
+            "SELECT amount, city, customer_key = 0 FROM dw.fact_sale JOIN dw.dim_customer USING (customer_key) ORDER BY amount";
+    private static final String VERSIONS =
+            "SELECT city, is_current FROM dw.dim_customer WHERE id = 1 ORDER BY valid_from";
 
     @BeforeEach
     void makeShop() {
@@ -26,20 +29,31 @@ class StarTest extends PipelineTest {
 
     private void star(String city, String at) {
         rig.models = List.of(
-                new ModelConfig.Fact("fact_sale", "src.sale", at, List.of(new ModelConfig.Key("customer_key", "dim_customer", List.of("customer_id"))), List.of(new Output("amount", "amount")), "line 2"),
+                new ModelConfig.Fact(
+                        "fact_sale",
+                        "src.sale",
+                        at,
+                        List.of(new ModelConfig.Key("customer_key", "dim_customer", List.of("customer_id"))),
+                        List.of(new Output("amount", "amount")),
+                        "line 2"),
                 new ModelConfig.Dimension("dim_customer", "src.customer", List.of(new Output("city", city)), "line 1"));
     }
 
     @Test
     void eachSaleNamesTheCustomerAsSheWasThen() {
         rig.sync();
-        commit("UPDATE customer SET city = 'Porto'", "INSERT INTO sale VALUES (2, 1, 20)", "UPDATE customer SET visits = 1",
+        commit(
+                "UPDATE customer SET city = 'Porto'",
+                "INSERT INTO sale VALUES (2, 1, 20)",
+                "UPDATE customer SET visits = 1",
                 "UPDATE customer SET city = 'never committed'; UPDATE customer SET city = 'Faro'",
                 "INSERT INTO sale VALUES (3, 1, 30), (4, NULL, 40)");
         rig.sync();
         expect(VERSIONS, "Lisbon|f", "Porto|f", "Faro|t");
         expect(SALES, "10|Lisbon|f", "20|Porto|f", "30|Faro|f", "40|NULL|t");
-        expect("SELECT sequence_num >= (SELECT max(customer_key) FROM dw.dim_customer) FROM millrace.sequence_master WHERE sequence_nm = 'dim_customer'", "t");
+        expect(
+                "SELECT sequence_num >= (SELECT max(customer_key) FROM dw.dim_customer) FROM millrace.sequence_master WHERE sequence_nm = 'dim_customer'",
+                "t");
     }
 
     @Test
@@ -59,7 +73,8 @@ class StarTest extends PipelineTest {
     void aMemberNotYetSeenIsInferredAndFilledInUnderTheSameKey() {
         commit("INSERT INTO sale VALUES (2, 7, 20)");
         rig.sync();
-        String key = rig.rows("SELECT customer_key FROM dw.dim_customer WHERE id = 7 AND is_inferred").get(0);
+        String key = rig.rows("SELECT customer_key FROM dw.dim_customer WHERE id = 7 AND is_inferred")
+                .get(0);
         commit("INSERT INTO customer VALUES (7, 'Braga', 0)");
         rig.sync();
         expect("SELECT customer_key, city, is_inferred FROM dw.dim_customer WHERE id = 7", key + "|Braga|f");
@@ -72,16 +87,24 @@ class StarTest extends PipelineTest {
         commit("DELETE FROM customer", "INSERT INTO sale VALUES (2, 1, 20)");
         rig.sync();
         expect(VERSIONS, "Lisbon|f");
-        commit("INSERT INTO customer VALUES (1, 'Lisbon', 0)", "INSERT INTO sale VALUES (3, 1, 30)", "DELETE FROM sale WHERE id = 1");
+        commit(
+                "INSERT INTO customer VALUES (1, 'Lisbon', 0)",
+                "INSERT INTO sale VALUES (3, 1, 30)",
+                "DELETE FROM sale WHERE id = 1");
         rig.sync();
-        expect("SELECT amount, is_current FROM dw.fact_sale JOIN dw.dim_customer USING (customer_key) ORDER BY amount", "20|f", "30|t");
+        expect(
+                "SELECT amount, is_current FROM dw.fact_sale JOIN dw.dim_customer USING (customer_key) ORDER BY amount",
+                "20|f",
+                "30|t");
     }
 
     @Test
     void aDateCountsAsTheEndOfItsDay() {
         star("city", "sold_on");
         rig.sync();
-        commit("INSERT INTO sale (id, customer_id, amount, sold_on) VALUES (2, 1, 20, (now() + interval '1 minute') AT TIME ZONE 'UTC')", "UPDATE customer SET city = 'Porto'");
+        commit(
+                "INSERT INTO sale (id, customer_id, amount, sold_on) VALUES (2, 1, 20, (now() + interval '1 minute') AT TIME ZONE 'UTC')",
+                "UPDATE customer SET city = 'Porto'");
         rig.sync();
         expect(SALES, "10|Lisbon|f", "20|Porto|f");
     }
@@ -90,7 +113,11 @@ class StarTest extends PipelineTest {
     void withoutAtASaleHappensWhenItIsInsertedNotWhenItIsEdited() {
         star("city", null);
         rig.sync();
-        commit("UPDATE customer SET city = 'Porto'", "INSERT INTO sale VALUES (2, 1, 2)", "UPDATE customer SET city = 'Faro'", "UPDATE sale SET amount = amount * 10");
+        commit(
+                "UPDATE customer SET city = 'Porto'",
+                "INSERT INTO sale VALUES (2, 1, 2)",
+                "UPDATE customer SET city = 'Faro'",
+                "UPDATE sale SET amount = amount * 10");
         rig.sync();
         expect(SALES, "20|Porto|f", "100|Lisbon|f");
     }
@@ -113,14 +140,16 @@ class StarTest extends PipelineTest {
         rig.sync();
         List<String> keys = rig.rows("SELECT customer_key FROM dw.dim_customer WHERE id = 1");
         commit("ALTER TABLE customer RENAME city TO town", "INSERT INTO sale VALUES (2, 1, 20)");
-        assertThat(rig.troubledModels()).satisfiesExactly(
-                dimension -> assertThat(dimension).contains("dim_customer", "city", "line 1"),
-                fact -> assertThat(fact).contains("uses dim_customer"));
+        assertThat(rig.troubledModels())
+                .satisfiesExactly(
+                        dimension -> assertThat(dimension).contains("dim_customer", "city", "line 1"),
+                        fact -> assertThat(fact).contains("uses dim_customer"));
         expect("SELECT count(*) FROM src.sale", "2");
         commit("ALTER TABLE customer RENAME town TO city");
         assertThat(rig.troubledModels()).isEmpty();
         expect(SALES, "10|Lisbon|f", "20|Lisbon|f");
-        assertThat(rig.rows("SELECT customer_key FROM dw.dim_customer WHERE id = 1")).isEqualTo(keys);
+        assertThat(rig.rows("SELECT customer_key FROM dw.dim_customer WHERE id = 1"))
+                .isEqualTo(keys);
     }
 
     @Test

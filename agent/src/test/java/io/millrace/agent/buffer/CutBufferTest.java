@@ -1,22 +1,23 @@
 package io.millrace.agent.buffer;
 
-import java.util.ArrayList;
-import io.millrace.v1.Batch;
-import com.google.protobuf.ByteString;
-import io.millrace.v1.Checkpoint;
-import java.util.Collections;
-import java.time.Duration;
-import java.nio.file.Files;
-import net.jqwik.api.ForAll;
-import java.util.List;
-import java.nio.file.Path;
-import io.millrace.agent.source.postgresql.Position;
-import net.jqwik.api.Property;
-import java.util.Random;
-import io.millrace.proto.batch.Sealed;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.protobuf.ByteString;
+import io.millrace.proto.batch.Sealed;
+import io.millrace.v1.Batch;
+import io.millrace.v1.Checkpoint;
+import io.millrace.v1.Position;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class CutBufferTest {
     private static final long EPOCH = 77;
@@ -32,7 +33,11 @@ class CutBufferTest {
     }
 
     private static Position position(long sequence, long token) {
-        return Position.newBuilder().setEpoch(EPOCH).setSequence(sequence).setToken(token).build();
+        return Position.newBuilder()
+                .setEpoch(EPOCH)
+                .setSequence(sequence)
+                .setToken(token)
+                .build();
     }
 
     private static Checkpoint checkpoint(Position position) {
@@ -53,12 +58,16 @@ class CutBufferTest {
             // 0: dies before sealing. 1: before the source commits. 2: before releasing. 3 and 4: survives.
             int fate = random.nextInt(5);
             for (int i = 1; i <= count; i++) {
-                buffer.append(Batch.newBuilder().setPosition(position(start + i, token)).setPayload(ByteString.copyFrom(new byte[random.nextInt(9000)])).build());
+                buffer.append(Batch.newBuilder()
+                        .setPosition(position(start + i, token))
+                        .setPayload(ByteString.copyFrom(new byte[random.nextInt(9000)]))
+                        .build());
             }
             if (fate > 0) {
                 buffer.seal(checkpoint(position(start + count, token)));
             }
-            assertThat(buffer.read(start + 1, buffer.generation(), Duration.ofMillis(1))).isNull();
+            assertThat(buffer.read(start + 1, buffer.generation(), Duration.ofMillis(1)))
+                    .isNull();
             if (fate > 1) {
                 expected.tokens.addAll(Collections.nCopies(count, token));
             }

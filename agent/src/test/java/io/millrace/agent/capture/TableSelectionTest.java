@@ -1,14 +1,15 @@
 package io.millrace.agent.capture;
 
-import io.millrace.agent.AgentConfig;
-import java.util.Arrays;
-import java.util.List;
-import io.millrace.proto.shape.TableName;
-import org.junit.jupiter.api.Test;
-import io.millrace.proto.UserException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.millrace.agent.AgentConfig;
 import io.millrace.agent.AgentConfig.TableRule;
+import io.millrace.proto.UserException;
+import io.millrace.proto.shape.TableName;
+import java.util.Arrays;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 
 class TableSelectionTest {
     private static final List<TableName> TABLES = List.of(
@@ -21,7 +22,10 @@ class TableSelectionTest {
     /** A rule that begins with a minus sign leaves its tables out. */
     private static TableSelection selection(String... rules) {
         return new TableSelection(Arrays.stream(rules)
-                .map(rule -> new TableRule(rule.replace("-", ""), rule.startsWith("-") ? AgentConfig.Capture.NONE : AgentConfig.Capture.TRIGGER, "line 3"))
+                .map(rule -> new TableRule(
+                        rule.replace("-", ""),
+                        rule.startsWith("-") ? AgentConfig.Capture.NONE : AgentConfig.Capture.TRIGGER,
+                        "line 3"))
                 .toList());
     }
 

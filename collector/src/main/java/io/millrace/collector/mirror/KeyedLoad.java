@@ -5,7 +5,6 @@ import io.millrace.collector.warehouse.Dialect;
 import io.millrace.collector.warehouse.Stage;
 import io.millrace.collector.warehouse.Work;
 import io.millrace.proto.row.RowBuffer;
-import io.millrace.proto.shape.Kind;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;

@@ -1,13 +1,15 @@
 package io.millrace.collector.mirror;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class NamesTest {
     @Test
     void theNameThatNeedsNoChangeKeepsIt() {
-        assertThat(new Names(List.of()).takeAll(List.of("Qty", "QTY", "qty", "qty_2"))).containsExactly("qty_3", "qty_4", "qty", "qty_2");
+        assertThat(new Names(List.of()).takeAll(List.of("Qty", "QTY", "qty", "qty_2")))
+                .containsExactly("qty_3", "qty_4", "qty", "qty_2");
     }
 
     @Test
