@@ -1,6 +1,7 @@
 package io.millrace.proto.batch;
 
 import com.github.luben.zstd.Zstd;
+import com.github.luben.zstd.ZstdException;
 import com.google.protobuf.UnsafeByteOperations;
 import io.millrace.proto.row.RowBuffer;
 import io.millrace.v1.Batch;
@@ -38,8 +39,12 @@ public final class Payloads {
         }
         entries.clear().reserve(size);
         byte[] packed = batch.getPayload().toByteArray();
-        if (size > 0 && Zstd.decompressByteArray(entries.array(), 0, size, packed, 0, packed.length) != size) {
-            throw new Sealed.DamagedException("Invalid batch: its payload is not the stated size", null);
+        try {
+            if (size > 0 && Zstd.decompressByteArray(entries.array(), 0, size, packed, 0, packed.length) != size) {
+                throw new Sealed.DamagedException("Invalid batch: its payload is not the stated size", null);
+            }
+        } catch (ZstdException e) {
+            throw new Sealed.DamagedException("Invalid batch: its payload does not expand", e);
         }
         return entries;
     }

@@ -32,7 +32,7 @@ public final class RowReader {
         if (at >= end) {
             return false;
         }
-        header = BigEndian.getInt(bytes, at);
+        header = end - at < 4 ? Integer.MAX_VALUE : BigEndian.getInt(bytes, at);
         offset = at + 4;
         length = header >= 0 ? header : Math.max(0, -2 - header);
         if (length > end - offset) {
