@@ -59,6 +59,12 @@ public final class Replica {
         source = next;
     }
 
+    /** As {@link #moveTo(Source)}, from an earlier mark. */
+    public void moveTo(Source next, byte[] earlier) {
+        mark = earlier.clone();
+        moveTo(next);
+    }
+
     public byte[] mark() {
         return mark.clone();
     }

@@ -21,11 +21,13 @@ final class Conflicts {
     static List<String> of(Layout layout) {
         SqliteTable table = layout.table();
         List<String> conditions = new ArrayList<>();
-        if (table.rowid() != null && !table.isKeyedByRowid()) {
+        // If a cascade deletes the row that was being updated, no NEW is logged.
+        boolean keyCovered = !layout.bag() && !table.cascadesToItself();
+        if (table.rowid() != null && !(keyCovered && table.isKeyedByRowid())) {
             conditions.add(STORED.matches(table.locator(), NEW));
         }
         for (Unique unique : table.uniques()) {
-            if (layout.bag() || !unique.primary() || !unique.terms().stream().allMatch(Term::isBinary)) {
+            if (!keyCovered || !unique.primary() || !unique.terms().stream().allMatch(Term::isBinary)) {
                 conditions.add(condition(table, unique));
             }
         }

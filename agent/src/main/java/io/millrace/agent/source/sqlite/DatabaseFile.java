@@ -99,7 +99,7 @@ final class DatabaseFile implements AutoCloseable {
     <T> T explained(Supplier<T> work) {
         try {
             return work.get();
-        } catch (DatabaseException e) {
+        } catch (DatabaseException | UserException e) {
             throw switch (code(e)) {
                 case SQLITE_BUSY ->
                     UserException.passing(
@@ -139,13 +139,14 @@ final class DatabaseFile implements AutoCloseable {
             Sql.update(connection, "COMMIT");
             return result;
         } finally {
+            // Unlike BEGIN, this works whether or not a transaction is still open.
             Sql.update(connection, "SAVEPOINT reopened");
             Sql.run(connection::rollback);
             Sql.update(connection, "PRAGMA busy_timeout = " + READ_WAIT.toMillis());
         }
     }
 
-    private static SQLiteErrorCode code(DatabaseException failure) {
+    private static SQLiteErrorCode code(RuntimeException failure) {
         return failure.getCause() instanceof SQLException cause
                 ? SQLiteErrorCode.getErrorCode(cause.getErrorCode() & 0xFF)
                 : SQLiteErrorCode.UNKNOWN_ERROR;

@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 record ObjectNames(String agent) {
     private static final Pattern NUMBERED = Pattern.compile("millrace_(\\w+)_[a-z]+_(\\d{1,10})");
     private static final Pattern OF_ANY_AGENT = Pattern.compile(
-            "millrace_\\w+_(log|captures|(suspects|seal|convict|(pre)?insert|(pre)?update|delete)_\\d{1,10})");
+            "millrace_\\w+_(log|captures|(suspects|pending(index)?|seal|convict|(pre|pend)?(insert|update|delete))_\\d{1,10})");
 
     ObjectNames {
         if (!agent.matches("[a-z][a-z0-9_]{0,39}")) {
@@ -38,6 +38,10 @@ record ObjectNames(String agent) {
 
     String suspects(long number) {
         return prefix() + "suspects_" + number;
+    }
+
+    String pending(long number) {
+        return prefix() + "pending_" + number;
     }
 
     String seal(long number) {

@@ -31,6 +31,13 @@ final class Schema {
               WHERE owner.type = 'virtual' AND owner.ncol = 0 AND instr(listed.name, owner.name || '_') = 1)
             ORDER BY name""";
 
+    private static final String CASCADES_TO_ITSELF = """
+            WITH RECURSIVE ancestor(name) AS (
+              SELECT "table" FROM pragma_foreign_key_list(?1) WHERE on_delete = 'CASCADE'
+              UNION
+              SELECT "table" FROM ancestor, pragma_foreign_key_list(ancestor.name) WHERE on_delete = 'CASCADE')
+            SELECT 1 FROM ancestor WHERE name = ?1 COLLATE NOCASE""";
+
     private final Connection connection;
     private final Map<String, Entry> entries = new LinkedHashMap<>();
     private final Map<String, Boolean> withoutRowid = new LinkedHashMap<>();
@@ -89,12 +96,15 @@ final class Schema {
                 "SELECT name, origin = 'pk' FROM pragma_index_list(?) WHERE \"unique\" ORDER BY name",
                 row -> unique(row.getString(1), row.getBoolean(2), columns),
                 name);
+        boolean cascades =
+                !Sql.query(connection, CASCADES_TO_ITSELF, row -> true, name).isEmpty();
         Optional<List<Term>> indexedKey = uniques.stream()
                 .filter(Unique::primary)
                 .map(unique -> unique.terms().stream().distinct().toList())
                 .findFirst();
         if (indexedKey.isPresent()) {
-            return new SqliteTable(name, columns, indexedKey.get(), without ? null : hiddenRowid(columns), uniques);
+            return new SqliteTable(
+                    name, columns, indexedKey.get(), without ? null : hiddenRowid(columns), uniques, cascades);
         }
         // A primary key that has no index is the rowid.
         List<Term> key = Sql.query(
@@ -102,7 +112,8 @@ final class Schema {
                 "SELECT name, cid FROM pragma_table_xinfo(?) WHERE pk",
                 row -> new Term(row.getString(1), row.getInt(2), SqliteTable.BINARY),
                 name);
-        return new SqliteTable(name, columns, key, key.isEmpty() ? hiddenRowid(columns) : key.get(0), uniques);
+        return new SqliteTable(
+                name, columns, key, key.isEmpty() ? hiddenRowid(columns) : key.get(0), uniques, cascades);
     }
 
     private Unique unique(String index, boolean primary, List<Field> columns) {

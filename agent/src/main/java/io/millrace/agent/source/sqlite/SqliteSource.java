@@ -96,7 +96,7 @@ public final class SqliteSource implements Source {
 
     @Override
     public Step open(List<TableName> captured, Set<TableName> toRead) {
-        Connection connection = file.borrow();
+        Connection connection = file.explained(file::borrow);
         try {
             return file.explained(() -> new SqliteStep(connection, names, log, descriptions, captured));
         } catch (RuntimeException e) {

@@ -11,13 +11,15 @@ import org.jspecify.annotations.Nullable;
  * @param rowid null in a table WITHOUT ROWID, or if columns have taken all of its names. Unless it is the primary key,
  *     its place is after the last column
  * @param uniques the unique indexes, that of the primary key too
+ * @param cascadesToItself whether deleting one of its rows can delete another
  */
 record SqliteTable(
         String name,
         List<Field> columns,
         List<Term> primaryKey,
         @Nullable Term rowid,
-        List<Unique> uniques) {
+        List<Unique> uniques,
+        boolean cascadesToItself) {
     static final String BINARY = "BINARY";
 
     /**
@@ -62,6 +64,6 @@ record SqliteTable(
     }
 
     SqliteTable firstColumns(int count) {
-        return new SqliteTable(name, columns.subList(0, count), primaryKey, rowid, uniques);
+        return new SqliteTable(name, columns.subList(0, count), primaryKey, rowid, uniques, cascadesToItself);
     }
 }

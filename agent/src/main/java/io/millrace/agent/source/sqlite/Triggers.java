@@ -29,7 +29,7 @@ final class Triggers {
     private final SqliteTable table;
     private final String suspects;
 
-    /** What is noted of a suspect: all that the log needs to delete it. */
+    /** What is noted of a row that may go: all that the log needs to delete it. */
     private final List<String> noted;
 
     Triggers(ObjectNames names, Layout layout, long number) {
@@ -54,6 +54,8 @@ final class Triggers {
                 Sql.quote(table.name()),
                 "suspects",
                 suspects,
+                "convictMissing",
+                "",
                 "convictAfterInsert",
                 "",
                 "convictAfterUpdate",
@@ -90,20 +92,44 @@ final class Triggers {
 
     private List<String> bag(Map<String, String> values) {
         values.put("insertNew", logNewRow());
-        values.put("deleteOld", log(LogOp.DELETE, OLD.fields(noted), ""));
         values.put("replaceWithNew", log(LogOp.REPLACE, NEW.fields(noted), ""));
         values.put("suspectIsOld", suspectIs(OLD));
         values.put(
-                "suspectBecomesNew",
+                "slotsBecomeNew",
                 noted.stream().map(name -> slot(name) + " = " + NEW.field(name)).collect(joining(", ")));
+        addPending(values);
         return BAG.render(values);
+    }
+
+    private void addPending(Map<String, String> values) {
+        String pending = names.pending(number);
+        RowSql note = slotsOf(pending);
+        String isNoteOfOld = isNoteOf(OLD);
+        String isOwnNote = "rowid = (SELECT max(rowid) FROM " + pending + " WHERE " + isNoteOfOld + ")";
+        List<Term> unique = Stream.concat(
+                        table.locator().stream(), table.uniques().stream().flatMap(index -> index.terms().stream()))
+                .distinct()
+                .toList();
+        values.put("pending", pending);
+        values.put(
+                "locatorSlots",
+                table.locator().stream()
+                        .map(term -> slot(term.name()) + Ranges.collate(term))
+                        .collect(joining(", ")));
+        values.put("old", String.join(", ", OLD.fields(noted)));
+        values.put("isNoteOfOld", isNoteOfOld);
+        values.put("isOwnNote", isOwnNote);
+        values.put(
+                "hasUniqueValuesOfOld",
+                RowSql.all(unique, term -> note.field(term.name()) + " IS " + OLD.field(term.name())));
+        values.put("deletePending", log(LogOp.DELETE, note.fields(noted), " FROM " + pending + " WHERE " + isOwnNote));
     }
 
     private void addSuspecting(Map<String, String> values, List<String> conflicts) {
         List<String> withOthers = conflicts.stream()
                 .map(conflict -> conflict + " AND NOT (" + STORED.matches(table.locator(), OLD) + ")")
                 .toList();
-        values.put("suspectColumns", noted.stream().map(this::slot).collect(joining(", ")));
+        values.put("slots", noted.stream().map(this::slot).collect(joining(", ")));
         values.put("kept", Integer.toString(SUSPECTS_KEPT + conflicts.size()));
         values.put("insertConflicts", anyExists(conflicts));
         values.put("updateConflicts", anyExists(withOthers));
@@ -116,9 +142,15 @@ final class Triggers {
     }
 
     private void addConvicting(Map<String, String> values) {
-        String missing = missing(suspectAs(suspects));
+        String missing = missing(slotsOf(suspects));
         // In a bag, the row now in a suspect's place is another row. Under a key, its PUT says all.
         String displaced = "(" + missing + " OR " + suspectIs(NEW) + ")";
+        // A suspect may be gone by a delete whose own trigger is yet to fire, and must not count it again.
+        values.put(
+                "forgetPending",
+                layout.bag()
+                        ? "DELETE FROM " + names.pending(number) + " WHERE " + isNoteOf(slotsOf("NEW")) + ";"
+                        : "");
         values.put("convictMissing", convict(missing));
         values.put("convictAfterInsert", convict(layout.bag() ? displaced : missing));
         values.put(
@@ -126,7 +158,7 @@ final class Triggers {
                 convict(layout.bag() ? displaced + " AND NOT (" + suspectIs(OLD) + ")" : missing));
         values.put(
                 "logConvicted",
-                log(layout.bag() ? LogOp.DELETE : LogOp.REMOVE, suspectAs("NEW").fields(noted), ""));
+                log(layout.bag() ? LogOp.DELETE : LogOp.REMOVE, slotsOf("NEW").fields(noted), ""));
     }
 
     private String suspect(List<String> conflicts) {
@@ -141,8 +173,12 @@ final class Triggers {
         return "UPDATE " + suspects + " SET gone = 1 WHERE at = julianday('now') AND " + condition + ";";
     }
 
+    private String isNoteOf(RowSql row) {
+        return "at = julianday('now') AND " + slotsOf(names.pending(number)).matches(table.locator(), row);
+    }
+
     private String suspectIs(RowSql row) {
-        return same(suspectAs(suspects), row);
+        return same(slotsOf(suspects), row);
     }
 
     private String missing(RowSql row) {
@@ -159,7 +195,7 @@ final class Triggers {
                 .collect(joining("\n  OR "));
     }
 
-    private RowSql suspectAs(String row) {
+    private RowSql slotsOf(String row) {
         return name -> row + "." + slot(name);
     }
 

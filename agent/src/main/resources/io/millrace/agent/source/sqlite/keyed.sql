@@ -11,6 +11,8 @@ CREATE TRIGGER ${prefix}update_${number} AFTER UPDATE ON ${table} BEGIN
   ${putStored}
 END;
 
+-- If what UPDATE OR REPLACE deleted cascades to the row being updated, this is the only trigger that follows.
 CREATE TRIGGER ${prefix}delete_${number} AFTER DELETE ON ${table} BEGIN
+  ${convictMissing}
   ${removeOld}
 END;

@@ -1,10 +1,11 @@
 -- REPLACE deletes the rows in its way and fires no trigger for them. No trigger can see whether its statement will
 -- replace, ignore or fail, so those rows are noted before the write, and convicted after it if they are gone.
 -- 'now' stands still during a statement, which tells its suspects from those that an earlier one left.
-CREATE TABLE ${suspects} (at, gone, ${suspectColumns});
+CREATE TABLE ${suspects} (at, gone, ${slots});
 
 CREATE TRIGGER ${prefix}convict_${number} AFTER UPDATE OF gone ON ${suspects} BEGIN
   ${logConvicted}
+  ${forgetPending}
   DELETE FROM ${suspects} WHERE rowid = NEW.rowid;
 END;
 
