@@ -20,9 +20,9 @@ import picocli.CommandLine.Spec;
         description = "Measure Millrace beside PostgreSQL's logical replication, and check both results.",
         footer = {
             "",
-            "MILLRACE_JAVA_OPTS reaches both services. To profile one, give it a folder:",
-            "  --agent-java=-XX:StartFlightRecording=settings=profile,filename=/some/folder",
-            "Their logs stay in integration-tests/target/bench.",
+            "MILLRACE_JAVA_OPTS reaches both services.",
+            "Their logs and recordings stay in integration-tests/target/bench.",
+            "Read a recording with: jfr print --events ExecutionSample FILE",
             "Exit status: 0 done; 1 a wrong result or too much memory; 2 could not run."
         })
 public final class Benchmark implements Callable<Integer> {

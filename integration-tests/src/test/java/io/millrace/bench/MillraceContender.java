@@ -3,6 +3,7 @@ package io.millrace.bench;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import io.millrace.testing.Deployment;
+import io.millrace.testing.Programs;
 import io.millrace.testing.Run;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -14,17 +15,20 @@ import java.util.Optional;
 final class MillraceContender implements Contender {
     static final String NAME = "Millrace";
 
+    private static final String CAPTURING = " INFO capturing ";
+
     private final Settings settings;
     private final Orders source = Orders.source(new Server());
     private final Orders target = new Orders(new Server(), "shop.orders");
     private final Path folder = Files.createTempDirectory("millrace-bench");
+    private final Path logs =
+            Path.of("target", "bench", Instant.now().toString()).toAbsolutePath();
     private final Deployment deployment;
     private Run collector;
     private Run agent;
 
     MillraceContender(Settings settings) throws Exception {
         this.settings = settings;
-        Path logs = Path.of("target", "bench", Instant.now().toString());
         deployment = new Deployment(
                 folder, logs, source.server().database(), target.server().database(), "");
     }
@@ -46,11 +50,13 @@ final class MillraceContender implements Contender {
 
     @Override
     public Instant start() throws Exception {
-        collector = deployment.start(settings.collectorJava, "collector").says(Deployment.COLLECTOR_READY);
-        agent = deployment.start(settings.agentJava, "agent").says(Deployment.AGENT_READY);
+        collector = deployment
+                .start(profiler() + settings.collectorJava, "collector")
+                .says(" listening ");
+        agent = deployment.start(profiler() + settings.agentJava, "agent").says(CAPTURING);
         String line = agent.errors()
                 .lines()
-                .filter(logged -> logged.contains(Deployment.AGENT_READY))
+                .filter(logged -> logged.contains(CAPTURING))
                 .findFirst()
                 .orElseThrow();
         return Instant.parse(line.substring(0, line.indexOf(' ')));
@@ -58,6 +64,10 @@ final class MillraceContender implements Contender {
 
     @Override
     public void stop() throws Exception {
+        if (settings.profile) {
+            saveRecording(agent, "agent");
+            saveRecording(collector, "collector");
+        }
         agent.stop().exits(0);
         collector.stop().exits(0);
     }
@@ -100,6 +110,19 @@ final class MillraceContender implements Contender {
         source.server().close();
         target.server().close();
         MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
+    }
+
+    private String profiler() {
+        return settings.profile ? "-XX:StartFlightRecording=settings=profile " : "";
+    }
+
+    /** A stopping service halts without waiting for the recorder. A later recording of a trial replaces an earlier. */
+    private void saveRecording(Run service, String name) {
+        Programs.run(new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "jcmd").toString(),
+                Long.toString(service.process().pid()),
+                "JFR.dump",
+                "filename=\"" + logs.resolve(name + ".jfr") + "\""));
     }
 
     private static double cpuSeconds(Run run) {

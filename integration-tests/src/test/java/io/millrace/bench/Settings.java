@@ -26,6 +26,11 @@ final class Settings {
     @Option(names = "--collector-java", paramLabel = "OPTIONS", description = "JVM options for the collector.")
     String collectorJava = "";
 
+    @Option(
+            names = "--profile",
+            description = "Leave a flight recording of each service beside its logs. It slows them.")
+    boolean profile;
+
     long tableRows() {
         return rows.orElse(1_000_000L);
     }

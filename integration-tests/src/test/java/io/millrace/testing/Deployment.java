@@ -12,9 +12,6 @@ import java.util.concurrent.ThreadLocalRandom;
 
 /** A folder set up to carry the source {@code shop} between two PostgreSQL databases. Closing it kills what it started. */
 public final class Deployment implements AutoCloseable {
-    public static final String AGENT_READY = " capturing ";
-    public static final String COLLECTOR_READY = " listening ";
-
     private final Path folder;
     private final Path logs;
     private final List<Run> runs = new ArrayList<>();
