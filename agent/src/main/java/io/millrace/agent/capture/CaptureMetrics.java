@@ -8,7 +8,7 @@ import com.codahale.metrics.Timer;
 /**
  * What capture counts.
  *
- * @param changes row images and states read; an update of a PostgreSQL row is two
+ * @param changes inserts, updates and deletes read
  * @param rows rows read for loads
  */
 public record CaptureMetrics(Meter changes, Meter rows, Counter rowsExpected, Timer steps) {

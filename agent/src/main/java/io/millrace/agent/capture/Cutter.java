@@ -145,11 +145,17 @@ final class Cutter {
 
     private boolean readChanges(Step step, Ledger ledger) {
         long room = Math.max(Payloads.TARGET_BYTES, Math.min(CHANGE_BYTES, maxBuffer - buffer.bytes()));
+        long[] changes = {0};
         boolean closed = step.readChanges(ledger.wanted(), room, new ChangeSink() {
+            private long lastOrdinal = Long.MIN_VALUE;
+
             @Override
             public void change(
                     Op op, int table, long transaction, long ordinal, long time, byte[] row, int offset, int length) {
                 writer.change(op, table, transaction, ordinal, time, row, offset, length);
+                // The two images of an update share an ordinal.
+                changes[0] += ordinal == lastOrdinal ? 0 : 1;
+                lastOrdinal = ordinal;
             }
 
             @Override
@@ -157,7 +163,7 @@ final class Cutter {
                 ledger.lost(table, cause);
             }
         });
-        metrics.changes().mark(writer.entries());
+        metrics.changes().mark(changes[0]);
         return closed;
     }
 

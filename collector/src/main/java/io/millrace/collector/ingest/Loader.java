@@ -161,7 +161,7 @@ final class Loader implements AutoCloseable {
         switch (batch.getContent()) {
             case CONTENT_CHANGES -> {
                 mirrors.changes(payload);
-                loading.metrics().meter("load.changes").mark(batch.getEntries());
+                loading.metrics().meter("load.images").mark(batch.getEntries());
             }
             case CONTENT_RANGE -> {
                 mirrors.range(batch.getTable(), payload);

@@ -1,0 +1,3 @@
+name: pagila
+source:
+  url: ${PAGILA_URL:-postgres://localhost/pagila}
