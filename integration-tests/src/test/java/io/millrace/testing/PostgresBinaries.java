@@ -1,6 +1,8 @@
 package io.millrace.testing;
 
 import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
@@ -26,9 +28,18 @@ final class PostgresBinaries {
         return Stream.concat(installed, searched)
                 .filter(folder -> Files.isExecutable(folder.resolve("initdb")))
                 .findFirst()
-                .map(folder -> folder.toAbsolutePath().normalize())
+                .map(PostgresBinaries::realFolder)
                 .orElseThrow(() -> new IllegalStateException(
                         "Cannot find Docker or PostgreSQL. Run bin/test, or set MILLRACE_POSTGRES_BIN."));
+    }
+
+    /** A folder of links may lack the client tools. */
+    private static Path realFolder(Path folder) {
+        try {
+            return folder.resolve("initdb").toRealPath().getParent();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     private static Stream<Path> newestFirst(Path parent) {
