@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.testing.Run;
 import io.millrace.testing.TestDatabase;
+import java.net.InetSocketAddress;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -55,6 +57,19 @@ class ServicesTest extends CommandFixture {
         millrace(home, "sync").exits(0);
         assertThat(millrace(home, "query", "--csv", NAMES).exits(0).out()).isEqualTo("name\ntea\njam\noil\n");
         collector.stop().exits(0);
+    }
+
+    @Test
+    void aServiceWaitsForADatabaseThatIsDown() throws Exception {
+        try (Socket silent = new Socket()) {
+            silent.bind(new InetSocketAddress("127.0.0.1", 0));
+            collector(
+                    home,
+                    ANY_PORT + "warehouse: {url: 'jdbc:postgresql://127.0.0.1:" + silent.getLocalPort() + "/dw'}");
+            Run collector = millrace(home, "collector").says("will keep trying");
+            collector(home, ANY_PORT);
+            collector.says("listening").stop().exits(0);
+        }
     }
 
     @Test

@@ -70,7 +70,9 @@ public final class Progress {
     }
 
     private static String timeLeft(long done, long left, Duration taken) {
-        if (done <= 0 || left <= 0) {
+        // Start-up outweighs the first hundredth, and would give a wild guess.
+        boolean tooEarly = done < left / 100 && taken.compareTo(BETWEEN_PLAIN_LINES) < 0;
+        if (done <= 0 || left <= 0 || tooEarly) {
             return "";
         }
         return ", " + Wording.time(Duration.ofSeconds((long) Math.ceil(taken.toMillis() / 1000.0 * left / done)))

@@ -27,7 +27,7 @@ public final class StatusText {
                 "model",
                 report.models().stream()
                         .map(model ->
-                                List.of(model.getName(), state(model.getState().name()), model.getDetail()))
+                                List.of(model.getName(), state(model.getState().name()), detail(model)))
                         .toList(),
                 out);
         problems.forEach(problem -> out.println("\n" + problem));
@@ -82,6 +82,11 @@ public final class StatusText {
                                 List.of(table.getName(), state(table.getState().name()), detail(table)))
                         .toList(),
                 out);
+    }
+
+    /** A stopped model is among the problems, in full. */
+    private static String detail(CollectorStatus.Model model) {
+        return model.getState() == CollectorStatus.Model.State.STATE_STOPPED ? "" : model.getDetail();
     }
 
     private static String detail(CollectorStatus.Table table) {

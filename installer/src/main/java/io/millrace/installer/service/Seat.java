@@ -71,7 +71,7 @@ final class Seat implements AutoCloseable {
     }
 
     /** Where another process serves it, if one does. */
-    Optional<Address> address() {
+    private Optional<Address> address() {
         try {
             return isHeld(PUBLISHED)
                     ? Optional.of(

@@ -78,9 +78,10 @@ public final class Services implements AutoCloseable {
 
     /** A capturing agent that feeds the collectors in its config. */
     public Running runAgent(Tenure tenure) {
-        return runAgent(
-                tenure,
-                file -> new Uplinks(folder, credentials, lifetime).configured(file, () -> published(COLLECTOR)));
+        // Asked before the agent's seat is taken, as the order of seats requires.
+        Optional<Address> ownCollector =
+                folder.collectorAddress().port() == 0 ? published(COLLECTOR) : Optional.empty();
+        return runAgent(tenure, file -> new Uplinks(folder, credentials, lifetime).configured(file, ownCollector));
     }
 
     /** The folder's agent feeding the folder's collector. */
@@ -141,10 +142,13 @@ public final class Services implements AutoCloseable {
         return lifetime.keep(new Seat(folder, service, console));
     }
 
-    /** Not for a seat that this process has taken: closing any channel to a file drops all its locks. */
+    /**
+     * Where a service runs, waiting for one that is starting. Not for a seat that this process has taken: closing any
+     * channel to a file drops all its locks.
+     */
     private Optional<Address> published(String service) {
         try (Seat seat = new Seat(folder, service, console)) {
-            return seat.address();
+            return seat.take(Tenure.PRIVATE);
         }
     }
 

@@ -18,7 +18,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Supplier;
 
 /** Opens an agent's channels to its collectors. */
 record Uplinks(Folder folder, Credentials credentials, Lifetime lifetime) {
@@ -38,7 +37,7 @@ record Uplinks(Folder folder, Credentials credentials, Lifetime lifetime) {
      * @param running where the folder's own collector is, if it is running
      * @throws UserException if the credentials are missing, or every collector refuses them
      */
-    List<ManagedChannel> configured(AgentFile agent, Supplier<Optional<Address>> running) {
+    List<ManagedChannel> configured(AgentFile agent, Optional<Address> running) {
         String source = agent.config().name();
         Path file = agent.credentials().orElseGet(() -> credentials.agentFile(source));
         boolean own = folder.hasCollector() && agent.credentials().isEmpty() && !Files.exists(file);
@@ -57,16 +56,15 @@ record Uplinks(Folder folder, Credentials credentials, Lifetime lifetime) {
         throw refusal.orElseThrow();
     }
 
-    private Address defaultAddress(Supplier<Optional<Address>> running) {
+    private Address defaultAddress(Optional<Address> running) {
         Address listen = folder.collectorAddress();
         if (listen.port() != 0) {
             return listen.fromThisMachine();
         }
-        return running.get()
-                .orElseThrow(() -> UserException.passing(
-                        "Cannot find the collector: it takes any free port, and is not running.",
-                        "Start it, or give listen a port in " + Folder.COLLECTOR_FILE + ".",
-                        null));
+        return running.orElseThrow(() -> UserException.passing(
+                "Cannot find the collector: it takes any free port, and is not running.",
+                "Start it, or give listen a port in " + Folder.COLLECTOR_FILE + ".",
+                null));
     }
 
     private ManagedChannel open(Address address, Identity identity, String fix) {
