@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.testing.Run;
 import io.millrace.testing.TestDatabase;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.nio.file.Files;
@@ -62,7 +63,7 @@ class ServicesTest extends CommandFixture {
     @Test
     void aServiceWaitsForADatabaseThatIsDown() throws Exception {
         try (Socket silent = new Socket()) {
-            silent.bind(new InetSocketAddress("127.0.0.1", 0));
+            silent.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
             collector(
                     home,
                     ANY_PORT + "warehouse: {url: 'jdbc:postgresql://127.0.0.1:" + silent.getLocalPort() + "/dw'}");

@@ -88,19 +88,17 @@ public final class Services implements AutoCloseable {
     public Pipeline runBoth(Tenure tenure) {
         folder.require(Folder.AGENT_FILE);
         folder.require(Folder.COLLECTOR_FILE);
-        if (published(AGENT).isPresent()) {
-            return new Pipeline(runCollector(tenure), runAgent(tenure));
+        boolean agentRuns = published(AGENT).isPresent();
+        if (!agentRuns) {
+            // Read first, so that a mistake in it is known before the warehouse is touched.
+            folder.agent();
         }
-        // Read first, so that a mistake in it is known before the warehouse is touched.
-        AgentFile agent = folder.agent();
-        Running collector = runCollector(tenure, file -> Address.FREE_LOOPBACK);
+        Running collector = runCollector(tenure, file -> agentRuns ? file.listen() : Address.FREE_LOOPBACK);
         Uplinks uplinks = new Uplinks(folder, credentials, lifetime);
+        Address target = collector.address().fromThisMachine();
         return new Pipeline(
                 collector,
-                runAgent(
-                        tenure,
-                        file -> List.of(uplinks.local(
-                                agent.config().name(), collector.address().fromThisMachine()))));
+                runAgent(tenure, file -> List.of(uplinks.local(file.config().name(), target))));
     }
 
     @Override
