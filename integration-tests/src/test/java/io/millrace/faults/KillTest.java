@@ -32,6 +32,7 @@ class KillTest {
 
     private static final Duration KILLING = Duration.ofSeconds(Long.getLong("millrace.kill.seconds", 15));
     private static final int SCALE = Integer.getInteger("millrace.kill.scale", 2);
+    private static final int STATES_BETWEEN_KILLS = 4;
     private static final Map<String, String> COLUMNS = Map.of(
             "pgbench_accounts", "aid, bid, abalance",
             "pgbench_tellers", "tid, bid, tbalance",
@@ -140,7 +141,7 @@ class KillTest {
         long seen = auditor.states();
         Await.until("changes to reach the warehouse", PATIENCE, () -> {
             victims.forEach(Victim::requireRunning);
-            return auditor.states() > seen;
+            return auditor.states() >= seen + STATES_BETWEEN_KILLS;
         });
     }
 
