@@ -61,7 +61,7 @@ final class Auditor implements AutoCloseable {
     @Override
     public void close() {
         thread.shutdown();
-        Uninterruptibles.awaitTerminationUninterruptibly(thread, KillTest.PATIENCE);
+        Uninterruptibles.awaitTerminationUninterruptibly(thread);
         Sql.run(connection::close);
     }
 
