@@ -48,7 +48,7 @@ public final class Agent implements AutoCloseable {
         CutBuffer buffer = new CutBuffer(config.dataFolder().resolve("buffer"));
         Capture capture = new Capture(config, source, buffer, CaptureMetrics.in(metrics));
         try {
-            capture.start();
+            capture.prepare();
         } catch (RuntimeException e) {
             buffer.close();
             throw e;
@@ -57,6 +57,7 @@ public final class Agent implements AutoCloseable {
         metrics.registerGauge("buffer.batches", buffer::batches);
         Uplink uplink = new Uplink(config.name(), collectors, buffer, capture, metrics);
         uplink.start();
+        capture.start();
         pipeline = new Pipeline(buffer, capture, uplink);
     }
 

@@ -1,5 +1,10 @@
 package io.millrace.collector;
 
+import io.millrace.v1.PlanStep;
+import io.millrace.collector.model.Planner;
+import io.millrace.collector.warehouse.Session;
+import java.util.function.Supplier;
+import io.millrace.collector.warehouse.Work;
 import com.codahale.metrics.MetricRegistry;
 import io.grpc.BindableService;
 import io.millrace.collector.admin.CollectorAdminService;
@@ -22,6 +27,7 @@ public final class Collector implements AutoCloseable {
     private static final long MAX_LOAD_BYTES = 128 << 20;
 
     private final Warehouse warehouse;
+    private final ModelGraph graph;
     private final IngestService ingest;
     private final CollectorAdminService admin;
     private final SequencesService sequences;
@@ -29,15 +35,17 @@ public final class Collector implements AutoCloseable {
     /**
      * Connects to the warehouse.
      *
+     * @param file reads the config, now and again for {@code plan} and {@code rebuild}
      * @throws UserException if it cannot, or if the models contradict each other
      */
-    public Collector(CollectorConfig config) {
-        this(config, Runtime.getRuntime().maxMemory());
+    public Collector(Supplier<CollectorConfig> file) {
+        this(file, Runtime.getRuntime().maxMemory());
     }
 
     /** The same, sizing its loads for this much memory. */
-    public Collector(CollectorConfig config, long memoryBytes) {
-        ModelGraph graph = new ModelGraph(config);
+    public Collector(Supplier<CollectorConfig> file, long memoryBytes) {
+        CollectorConfig config = file.get();
+        graph = new ModelGraph(config);
         warehouse = connect(config);
         SequenceMaster master = new SequenceMaster(warehouse);
         Loading loading = new Loading(
@@ -47,8 +55,25 @@ public final class Collector implements AutoCloseable {
                 Math.min(MAX_LOAD_BYTES, memoryBytes / 24),
                 new MetricRegistry());
         ingest = new IngestService(loading, config.schema());
-        admin = new CollectorAdminService(loading, ingest);
+        admin = new CollectorAdminService(loading, ingest, () -> edited(config, file.get()));
         sequences = new SequencesService(master);
+    }
+
+    /**
+     * Tries each new or edited model against the tables that the warehouse has.
+     *
+     * @throws UserException that names the first to fail, and its line
+     */
+    public void checkModels() {
+        try (Session session = warehouse.open()) {
+            for (PlanStep step : Planner.plan(new Work(session, warehouse.dialect()), graph)) {
+                if (step.getAction() == PlanStep.Action.ACTION_INVALID) {
+                    throw new UserException(
+                            "Invalid model " + step.getName() + ": " + step.getDetails(0),
+                            "If it uses a column that is new in the source, let that arrive before making this edit.");
+                }
+            }
+        }
     }
 
     /** For agents alone. */
@@ -68,6 +93,13 @@ public final class Collector implements AutoCloseable {
     public void close() {
         ingest.close();
         warehouse.close();
+    }
+
+    private static ModelGraph edited(CollectorConfig running, CollectorConfig now) {
+        if (!running.warehouse().url().equals(now.warehouse().url()) || !running.schema().equals(now.schema()) || !running.timezone().equals(now.timezone())) {
+            throw new UserException("Cannot take up the edited warehouse, schema or timezone while the collector runs.", "Restart the collector first.");
+        }
+        return new ModelGraph(now);
     }
 
     private static Warehouse connect(CollectorConfig config) {

@@ -60,7 +60,7 @@ class MutualTlsTest {
         CommandFixture.collector(home, "");
         Folder folder = new Folder(home, Map.of());
         credentials = new Credentials(folder);
-        collector = new Collector(folder.collector().config());
+        collector = new Collector(() -> folder.collector().config());
         server = new TlsServer(
                 Address.FREE_LOOPBACK,
                 credentials.server(),

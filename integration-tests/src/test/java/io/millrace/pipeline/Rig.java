@@ -1,5 +1,8 @@
 package io.millrace.pipeline;
 
+import java.nio.file.Files;
+import io.millrace.installer.config.Folder;
+import java.util.Map;
 import static java.util.stream.Collectors.joining;
 
 import io.grpc.Context;
@@ -44,10 +47,12 @@ import java.util.concurrent.TimeUnit;
 final class Rig implements AutoCloseable {
     final TestDatabase source;
     TestDatabase warehouse;
-    List<ModelConfig> models = List.of();
-    List<CollectorConfig.MirrorRule> mirrors = List.of();
+
+    /** The text of collector.yaml, less its warehouse. */
+    String config = "";
+
+    String readers = "";
     List<AgentConfig.TableRule> tables = List.of();
-    ZoneId timezone = ZoneOffset.UTC;
     long maxBuffer = 1L << 30;
     long collectorMemory = 1L << 30;
 
@@ -68,7 +73,17 @@ final class Rig implements AutoCloseable {
     }
 
     void history(String pattern) {
-        mirrors = List.of(new CollectorConfig.MirrorRule(pattern, true, "the test"));
+        config += "mirrors: {" + pattern + ": {history: true}}\n";
+    }
+
+    static CollectorConfig read(Path folder, TestDatabase warehouse, String more, String config) {
+        String login = warehouse.user() == null ? "" : ", user: " + warehouse.user() + ", password: " + warehouse.password();
+        try {
+            Files.writeString(folder.resolve("collector.yaml"), config + "\nwarehouse: {url: '" + warehouse.url() + "'" + login + more + "}\n");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return new Folder(folder, Map.of()).collector().config();
     }
 
     /** Starts both, and leaves them running. */
@@ -76,9 +91,7 @@ final class Rig implements AutoCloseable {
         if (server != null) {
             return;
         }
-        collector = new Collector(
-                new CollectorConfig(warehouse.login(), "dw", timezone, mirrors, models, folder.resolve("scratch")),
-                collectorMemory);
+        collector = new Collector(() -> read(folder, warehouse, readers.isEmpty() ? "" : ", readers: " + readers, config), collectorMemory);
         agent = new Agent(new AgentConfig("src", source.login(), tables, agentFolder(), maxBuffer));
         try {
             server = NettyServerBuilder.forAddress(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))

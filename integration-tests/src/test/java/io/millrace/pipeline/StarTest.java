@@ -24,19 +24,19 @@ class StarTest extends PipelineTest {
                 CREATE TABLE sale (id int PRIMARY KEY, customer_id int, amount int, sold_at timestamptz DEFAULT clock_timestamp(), sold_on date);
                 INSERT INTO customer VALUES (1, 'Lisbon', 0);
                 INSERT INTO sale VALUES (1, 1, 10, '2020-01-01', '2020-01-01')""");
-        star("city", "sold_at");
+        star("sold_at");
     }
 
-    private void star(String city, String at) {
-        rig.models = List.of(
-                new ModelConfig.Fact(
-                        "fact_sale",
-                        "src.sale",
-                        at,
-                        List.of(new ModelConfig.Key("customer_key", "dim_customer", List.of("customer_id"))),
-                        List.of(new Output("amount", "amount")),
-                        "line 2"),
-                new ModelConfig.Dimension("dim_customer", "src.customer", List.of(new Output("city", city)), "line 1"));
+    private void star(String at) {
+        rig.config = """
+                models:
+                  dim_customer: {kind: dimension, from: src.customer, columns: [city]}
+                  fact_sale:
+                    kind: fact
+                    from: src.sale
+                    keys: {customer_key: {dimension: dim_customer, by: customer_id}}
+                    columns: [amount]
+                """ + (at == null ? "" : "    at: " + at + "\n");
     }
 
     @Test
@@ -100,7 +100,7 @@ class StarTest extends PipelineTest {
 
     @Test
     void aDateCountsAsTheEndOfItsDay() {
-        star("city", "sold_on");
+        star("sold_on");
         rig.sync();
         commit(
                 "INSERT INTO sale (id, customer_id, amount, sold_on) VALUES (2, 1, 20, (now() + interval '1 minute') AT TIME ZONE 'UTC')",
@@ -111,7 +111,7 @@ class StarTest extends PipelineTest {
 
     @Test
     void withoutAtASaleHappensWhenItIsInsertedNotWhenItIsEdited() {
-        star("city", null);
+        star(null);
         rig.sync();
         commit(
                 "UPDATE customer SET city = 'Porto'",
@@ -124,13 +124,13 @@ class StarTest extends PipelineTest {
 
     @Test
     void modelsAddedLaterAreBuiltFromWhatTheWarehouseHolds() {
-        List<ModelConfig> star = rig.models;
-        rig.models = List.of();
+        String star = rig.config;
+        rig.config = "";
         rig.history("src.customer");
         rig.sync();
         commit("UPDATE customer SET city = 'Porto'", "INSERT INTO sale VALUES (2, 1, 20)");
         rig.sync();
-        rig.models = star;
+        rig.config = star;
         rig.sync();
         expect(SALES, "10|Lisbon|f", "20|Porto|f");
     }
@@ -142,7 +142,7 @@ class StarTest extends PipelineTest {
         commit("ALTER TABLE customer RENAME city TO town", "INSERT INTO sale VALUES (2, 1, 20)");
         assertThat(rig.troubledModels())
                 .satisfiesExactly(
-                        dimension -> assertThat(dimension).contains("dim_customer", "city", "line 1"),
+                        dimension -> assertThat(dimension).contains("dim_customer", "city", "line 2"),
                         fact -> assertThat(fact).contains("uses dim_customer"));
         expect("SELECT count(*) FROM src.sale", "2");
         commit("ALTER TABLE customer RENAME town TO city");

@@ -61,6 +61,7 @@ public final class Capture implements AutoCloseable {
     private long steppedNanos;
     private boolean mayInstall = true;
     private boolean hasMore = true;
+    private boolean hurried;
 
     public Capture(AgentConfig config, Source source, CutBuffer buffer, CaptureMetrics metrics) {
         this.config = config;
@@ -73,11 +74,11 @@ public final class Capture implements AutoCloseable {
     }
 
     /**
-     * Checks the config against the source, installs what is missing, and starts the thread.
+     * Checks the config against the source, installs what is missing, and finds where capture had got to.
      *
      * @throws UserException if it cannot
      */
-    public void start() {
+    public void prepare() {
         List<TableName> tables = source.tables();
         Checkpoint last = buffer.last();
         Stream<TableName> known =
@@ -88,6 +89,9 @@ public final class Capture implements AutoCloseable {
         source.install(captured);
         cutter.recover();
         removeUnwantedTriggers();
+    }
+
+    public void start() {
         LOG.log(
                 Level.INFO,
                 "capturing " + captured.size() + (captured.size() == 1 ? " table" : " tables") + " of "
@@ -195,7 +199,8 @@ public final class Capture implements AutoCloseable {
             return POLL;
         }
         long now = System.nanoTime();
-        if (lookNow.getAndSet(false) || now - lookedNanos > LOOK_FOR_TABLES.toNanos()) {
+        hurried |= lookNow.getAndSet(false);
+        if (hurried || now - lookedNanos > LOOK_FOR_TABLES.toNanos()) {
             look();
             hasMore = true;
         }
@@ -219,7 +224,8 @@ public final class Capture implements AutoCloseable {
 
     private void step(long nanos) {
         Proof proof = proofs.peek();
-        Cutter.Outcome outcome = cutter.step(captured, proof);
+        Cutter.Outcome outcome = cutter.step(captured, proof, hurried);
+        hurried = false;
         steppedNanos = nanos;
         metrics.steps().update(System.nanoTime() - nanos, TimeUnit.NANOSECONDS);
         hasMore = !outcome.closed() || outcome.hasMore();
@@ -261,7 +267,7 @@ public final class Capture implements AutoCloseable {
         }
         try {
             source.uninstall(unwanted);
-            LOG.log(Level.INFO, "removed capture from " + unwanted + ", which the config does not select");
+            LOG.log(Level.WARNING, "removed capture from " + unwanted + ", which the config does not select");
         } catch (UserException | DatabaseException e) {
             LOG.log(Level.WARNING, unwanted + " still have triggers that are not needed: " + e.getMessage());
         }

@@ -97,8 +97,8 @@ final class Cutter {
                 .build());
     }
 
-    /** After a failure, {@link #recover} must come first. A proof is answered only if the cut closes. */
-    Outcome step(List<TableName> captured, @Nullable Proof proof) {
+    /** After a failure, {@link #recover} must come first. A proof is answered only if the cut closes. With {@code evenIfIdle} an empty cut is sent too, which tells the warehouse the time. */
+    Outcome step(List<TableName> captured, @Nullable Proof proof, boolean evenIfIdle) {
         Checkpoint start = requireNonNull(buffer.last());
         Ledger ledger = new Ledger(start);
         Set<TableName> toReload = new LinkedHashSet<>();
@@ -127,12 +127,15 @@ final class Cutter {
             }
             boolean newsworthy =
                     writer.entries() > 0 || start.getCutOpen() || !end.build().equals(CutEnd.getDefaultInstance());
-            writer.finish(closed && newsworthy ? end.setSourceTime(step.time()).build() : null);
+            writer.finish(closed && (newsworthy || evenIfIdle) ? end.setSourceTime(step.time()).build() : null);
             Checkpoint.Builder next =
                     ledger.toCheckpoint().setPosition(writer.position()).setCutOpen(!closed);
-            if (step.consumed() || !next.build().equals(start)) {
+            if (step.consumed() || newsworthy || !next.getTablesList().equals(start.getTablesList())) {
                 buffer.seal(next.setMark(ByteString.copyFrom(step.mark())).build());
                 step.commit();
+                buffer.release();
+            } else if (!next.build().equals(start)) {
+                buffer.seal(next.build());
                 buffer.release();
             }
             List<TableName> unrecorded = captured.stream()

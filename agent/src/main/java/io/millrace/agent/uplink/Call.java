@@ -55,7 +55,7 @@ final class Call implements ClientResponseObserver<Upstream, Downstream>, AutoCl
 
     @Override
     public void onCompleted() {
-        fail(explain(Status.UNAVAILABLE.withDescription("it closed the stream")));
+        fail(explain(Status.UNAVAILABLE.withDescription("The collector closed the stream.")));
     }
 
     synchronized Welcome awaitWelcome() throws InterruptedException {
@@ -109,27 +109,13 @@ final class Call implements ClientResponseObserver<Upstream, Downstream>, AutoCl
         notifyAll();
     }
 
-    private UserException explain(Status status) {
-        String reason = Objects.requireNonNullElse(
-                status.getDescription(), status.getCode().toString());
-        Throwable cause = status.getCause();
-        String enroll = "Run millrace enroll on the collector, and put the file that it writes beside agent.yaml.";
-        if (cause instanceof SSLException) {
-            return new UserException(
-                    "Cannot connect to the collector: it does not accept this agent's credentials, or is not the one that issued them.",
-                    enroll,
-                    cause);
-        }
+    /** The channel and the collector both describe a failure with its fix. */
+    private static UserException explain(Status status) {
+        String reason = Objects.requireNonNullElse(status.getDescription(), status.getCode().toString());
         return switch (status.getCode()) {
-            case PERMISSION_DENIED, UNAUTHENTICATED ->
-                new UserException("The collector refused this agent: " + reason, enroll);
-            case FAILED_PRECONDITION -> UserException.relayed(reason, false);
-            case ABORTED -> UserException.relayed(reason, true);
-            default ->
-                UserException.passing(
-                        "Cannot reach the collector: " + (cause == null ? reason : cause.getMessage()),
-                        "Check that it is running, and the collector setting in agent.yaml.",
-                        cause);
+            case PERMISSION_DENIED, UNAUTHENTICATED, FAILED_PRECONDITION -> UserException.relayed(reason, false);
+            case ABORTED, UNAVAILABLE -> UserException.relayed(reason, true);
+            default -> UserException.passing("The stream to the collector broke: " + reason, "The agent will connect again.", status.getCause());
         };
     }
 }

@@ -1,5 +1,7 @@
 package io.millrace.agent.uplink;
 
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import com.codahale.metrics.Meter;
 import com.codahale.metrics.MetricRegistry;
 import com.google.protobuf.UnsafeByteOperations;
@@ -30,6 +32,7 @@ import org.jspecify.annotations.Nullable;
 public final class Uplink implements AutoCloseable {
     private static final int CHUNK_BYTES = 2 << 20;
     private static final Duration HEARTBEAT = Duration.ofMillis(250);
+    private static final Duration FIRST_ANSWER = Duration.ofSeconds(2);
     private static final Logger LOG = System.getLogger(Uplink.class.getName());
 
     private final String source;
@@ -38,6 +41,7 @@ public final class Uplink implements AutoCloseable {
     private final Capture capture;
     private final Meter bytesSent;
     private final Trouble trouble = new Trouble("delivery");
+    private final CountDownLatch firstAnswer = new CountDownLatch(1);
     private final Thread thread = new Thread(this::run, "uplink");
 
     /** What the collector last said, on a stream that continues this buffer. Null without such a stream. */
@@ -53,8 +57,16 @@ public final class Uplink implements AutoCloseable {
         thread.setDaemon(true);
     }
 
+    /** Waits a moment for the first handshake. If that calls for a new epoch, nothing is then captured in vain. */
     public void start() {
         thread.start();
+        try {
+            if (!firstAnswer.await(FIRST_ANSWER.toMillis(), TimeUnit.MILLISECONDS)) {
+                LOG.log(Level.DEBUG, "the collector has not answered yet");
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
     }
 
     public Trouble trouble() {
@@ -89,6 +101,7 @@ public final class Uplink implements AutoCloseable {
                 try {
                     stream(collectors.get(attempt));
                 } catch (RuntimeException | OutOfMemoryError e) {
+                    firstAnswer.countDown();
                     Thread.sleep(trouble.report(UserException.of(e)).toMillis());
                 }
             }
@@ -110,6 +123,7 @@ public final class Uplink implements AutoCloseable {
             OptionalLong next = buffer.after(welcome.getDurable());
             if (next.isEmpty()) {
                 capture.restart(epoch, "the warehouse is new, was restored, or was loaded by another agent");
+                firstAnswer.countDown();
                 while (buffer.generation() == generation) {
                     Thread.sleep(10);
                 }
@@ -122,6 +136,7 @@ public final class Uplink implements AutoCloseable {
                     .setDurable(next.getAsLong() - 1)
                     .setApplied(sameEpoch ? welcome.getApplied() : 0)
                     .build());
+            firstAnswer.countDown();
             send(call, next.getAsLong(), generation);
         } finally {
             synchronized (this) {

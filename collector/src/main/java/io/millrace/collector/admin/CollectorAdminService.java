@@ -1,5 +1,14 @@
 package io.millrace.collector.admin;
 
+import io.millrace.v1.PlanReply;
+import io.millrace.v1.PlanRequest;
+import io.millrace.v1.RebuildReply;
+import io.millrace.v1.RebuildRequest;
+import io.millrace.collector.model.ModelGraph;
+import io.millrace.collector.model.Planner;
+import java.util.function.Supplier;
+import io.millrace.collector.warehouse.Table;
+import static java.util.stream.Collectors.toSet;
 import io.grpc.stub.StreamObserver;
 import io.millrace.collector.ingest.IngestService;
 import io.millrace.collector.ingest.Loading;
@@ -24,8 +33,11 @@ import java.util.function.Function;
 public final class CollectorAdminService extends CollectorAdminGrpc.CollectorAdminImplBase {
     private final Loading loading;
     private final IngestService ingest;
+    private final Supplier<ModelGraph> edited;
 
-    public CollectorAdminService(Loading loading, IngestService ingest) {
+    /** {@code edited} reads the config as it is now written. */
+    public CollectorAdminService(Loading loading, IngestService ingest, Supplier<ModelGraph> edited) {
+        this.edited = edited;
         this.loading = loading;
         this.ingest = ingest;
     }
@@ -52,6 +64,23 @@ public final class CollectorAdminService extends CollectorAdminGrpc.CollectorAdm
     @Override
     public void query(QueryRequest request, StreamObserver<QueryPage> replies) {
         Replies.many(replies, pages -> loading.warehouse().query(request.getSql(), pages));
+    }
+
+    @Override
+    public void plan(PlanRequest request, StreamObserver<PlanReply> reply) {
+        Replies.one(reply, () -> read(work -> PlanReply.newBuilder().addAllSteps(Planner.plan(work, edited.get())).build()));
+    }
+
+    @Override
+    public void rebuild(RebuildRequest request, StreamObserver<RebuildReply> reply) {
+        Replies.one(reply, () -> read(work -> {
+            ModelGraph graph = edited.get();
+            List<Table> tables = request.getModelsList().stream().map(graph::require).toList();
+            loading.models().adopt(work, graph, tables.stream().map(Table::name).collect(toSet()));
+            RebuildReply.Builder rebuilt = RebuildReply.newBuilder();
+            tables.forEach(table -> rebuilt.addModelsBuilder().setName(table.name()).setRows(work.count("SELECT 1 FROM " + work.name(table))));
+            return rebuilt.build();
+        }));
     }
 
     private <T> T read(Function<Work, T> reader) {

@@ -1,5 +1,6 @@
 package io.millrace.collector.admin;
 
+import io.millrace.collector.model.ModelReport;
 import io.millrace.collector.ingest.IngestService;
 import io.millrace.collector.ingest.Progress;
 import io.millrace.collector.mirror.Mirror;
@@ -22,7 +23,7 @@ final class StatusReport {
     static CollectorStatus.Builder of(Work work, IngestService ingest, Models models) {
         CollectorStatus.Builder status = CollectorStatus.newBuilder();
         boolean inUse = Bookkeeping.exists(work);
-        status.addAllModels(models.status(work, inUse));
+        status.addAllModels(ModelReport.of(work, models.graph()));
         if (!inUse) {
             return status;
         }

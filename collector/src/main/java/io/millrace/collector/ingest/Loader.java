@@ -1,50 +1,54 @@
 package io.millrace.collector.ingest;
 
+import io.millrace.v1.Batch;
 import io.millrace.collector.mirror.Catalog;
+import io.millrace.collector.verify.Comparison;
+import java.util.function.Consumer;
+import io.millrace.collector.warehouse.Counts;
+import io.millrace.v1.CutEnd;
+import io.millrace.proto.jdbc.DatabaseException;
+import java.util.function.Function;
+import java.util.List;
+import java.util.Map;
+import io.millrace.proto.Micros;
 import io.millrace.collector.mirror.Mirror;
 import io.millrace.collector.mirror.MirrorLoad;
-import io.millrace.collector.model.ModelFailure;
-import io.millrace.collector.verify.Comparison;
-import io.millrace.collector.warehouse.Bookkeeping;
-import io.millrace.collector.warehouse.Work;
-import io.millrace.proto.UserException;
-import io.millrace.proto.batch.Payloads;
-import io.millrace.proto.jdbc.DatabaseException;
-import io.millrace.proto.row.RowBuffer;
-import io.millrace.v1.Batch;
-import io.millrace.v1.CutEnd;
+import io.millrace.collector.model.Models;
+import org.jspecify.annotations.Nullable;
 import io.millrace.v1.Position;
 import io.millrace.v1.Proof;
+import io.millrace.collector.warehouse.Table;
 import io.millrace.v1.TableVerdict;
-import java.util.List;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
-import java.util.function.Supplier;
-import java.util.stream.LongStream;
-import org.jspecify.annotations.Nullable;
+import io.millrace.proto.UserException;
+import io.millrace.collector.warehouse.Work;
 
 /** Makes one source's batches durable, each group in one transaction with its position. Unusable after a failure. */
 final class Loader implements AutoCloseable {
     private final Loading loading;
+    private final Models models;
     private final String source;
     private final Work work;
     private final Spool spool;
+    private final CutReader reader;
+    private final Audit audit;
     private final Proofs proofs;
-    private final RowBuffer payload = new RowBuffer(2 * Payloads.TARGET_BYTES);
-    private Catalog catalog;
+    private @Nullable Catalog catalog;
+    private long catalogGeneration;
     private Progress progress;
 
     Loader(Loading loading, String source, Proofs proofs) {
         this.loading = loading;
         this.source = source;
         this.proofs = proofs;
+        models = loading.models();
         work = new Work(loading.warehouse().open(), loading.warehouse().dialect());
         spool = new Spool(work, source);
+        reader = new CutReader(spool, loading.metrics());
+        audit = new Audit(work, source);
         try {
-            Bookkeeping.ensure(work);
-            loading.models().prepare(work);
+            models.prepare(work);
             progress = Progress.read(work, source);
-            catalog = readCatalog();
             work.session().commit();
         } catch (RuntimeException e) {
             close();
@@ -60,30 +64,35 @@ final class Loader implements AutoCloseable {
     void store(List<Batch> batches) {
         Position first = batches.get(0).getPosition();
         if (first.getEpoch() != progress.durable().getEpoch() && first.getSequence() == 1) {
-            commit(() -> {
-                Progress next = progress.moveTo(
-                        work, Position.newBuilder().setEpoch(first.getEpoch()).build(), 0, progress.sourceTime());
+            move(progress.to(Position.newBuilder().setEpoch(first.getEpoch()).build(), 0, progress.sourceTime()), again -> {
                 spool.clear();
-                catalog.beginEpoch();
-                return next;
+                catalog(again).beginEpoch();
             });
         }
         requireNext(batches);
         Batch last = batches.get(batches.size() - 1);
-        if (last.hasCutEnd()) {
-            loading.models().alone(() -> loadUntilDone(batches));
-        } else {
-            commit(() -> {
-                Progress next = progress.moveTo(work, last.getPosition(), progress.applied(), progress.sourceTime());
-                spool.add(batches);
-                return next;
-            });
+        if (!last.hasCutEnd()) {
+            Progress next = progress.to(last.getPosition(), progress.applied(), progress.sourceTime());
+            progress.replaceWith(work, next);
+            spool.add(batches);
+            work.session().commit();
+            progress = next;
+            return;
+        }
+        try {
+            load(batches, false);
+        } catch (DatabaseException e) {
+            if (!work.session().isDuplicateKey(e)) {
+                throw e;
+            }
+            catalog = null;
+            load(batches, true);
         }
     }
 
-    /** Stores that an idle source was still up to date at a later time. */
+    /** Stores that an idle source was still up to date at a later time, which may finish a snapshot's period. */
     void touch(long sourceTime) {
-        commit(() -> progress.moveTo(work, progress.durable(), progress.applied(), sourceTime));
+        move(progress.to(progress.durable(), progress.applied(), sourceTime), again -> {});
     }
 
     @Override
@@ -91,103 +100,58 @@ final class Loader implements AutoCloseable {
         work.session().close();
     }
 
-    private void loadUntilDone(List<Batch> batches) {
-        boolean careful = false;
-        while (true) {
-            try {
-                load(batches, careful);
-                return;
-            } catch (DatabaseException e) {
-                if (careful || !work.session().isDuplicateKey(e)) {
-                    throw e;
-                }
-                careful = true;
-                work.session().rollback();
-            } catch (ModelFailure e) {
-                work.session().rollback();
-                loading.models().stop(work, e);
+    private void move(Progress next, Consumer<Boolean> alongside) {
+        commit(next, again -> {
+            alongside.accept(again);
+            return MirrorLoad.Outcome.NOTHING;
+        });
+    }
+
+    private void commit(Progress next, Function<Boolean, MirrorLoad.Outcome> body) {
+        long startedAt = Micros.now();
+        models.commit(work, new Models.Transaction() {
+            @Override
+            public MirrorLoad.Outcome begin(boolean again) {
+                progress.replaceWith(work, next);
+                return body.apply(again);
             }
-            catalog = readCatalog();
-        }
+
+            @Override
+            public void finish(Map<Table, Counts> counts) {
+                audit.record(startedAt, progress.applied() + 1, next, counts);
+            }
+        });
+        progress = next;
     }
 
     private void load(List<Batch> batches, boolean careful) {
         long startNanos = System.nanoTime();
-        Batch last = batches.get(batches.size() - 1);
-        CutEnd lastCut = last.getCutEnd();
-        boolean proving = lastCut.hasProof() && proofs.isAwaited(lastCut.getProof());
-        try (MirrorLoad mirrors = new MirrorLoad(work, catalog, loading.space(), careful);
-                Comparison comparison = new Comparison(loading.space())) {
-            Consumer<Batch> reader = batch -> read(batch, mirrors, proving ? comparison : null);
-            commit(() -> {
-                Progress next = progress.moveTo(
-                        work, last.getPosition(), last.getPosition().getSequence(), lastCut.getSourceTime());
-                readCuts(batches, mirrors, reader);
-                loading.models().follow(work, mirrors.finish());
-                return next;
+        Position last = batches.get(batches.size() - 1).getPosition();
+        CutEnd cut = batches.get(batches.size() - 1).getCutEnd();
+        boolean proving = cut.hasProof() && proofs.isAwaited(cut.getProof());
+        try (Comparison comparison = new Comparison(loading.space())) {
+            commit(progress.to(last, last.getSequence(), Math.max(progress.sourceTime(), cut.getSourceTime())), again -> {
+                try (MirrorLoad mirrors = new MirrorLoad(work, catalog(again), loading.space(), careful)) {
+                    reader.read(progress, batches, mirrors, proving && !again ? comparison : null);
+                    return mirrors.finish();
+                }
             });
-            if (lastCut.getReloadedCount() > 0) {
-                loading.models().catchUp(work);
-            }
             loading.metrics().timer("loads").update(System.nanoTime() - startNanos, TimeUnit.NANOSECONDS);
             if (proving) {
-                answer(lastCut.getProof(), comparison);
+                answer(cut.getProof(), comparison);
             }
-        } finally {
-            payload.release();
-        }
-    }
-
-    private void readCuts(List<Batch> batches, MirrorLoad mirrors, Consumer<Batch> reader) {
-        int start = 0;
-        for (int end = 0; end < batches.size(); end++) {
-            if (batches.get(end).hasCutEnd()) {
-                mirrors.beginCut(batches.get(end).getCutEnd());
-                if (start == 0 && progress.applied() < progress.durable().getSequence()) {
-                    LongStream.rangeClosed(
-                                    progress.applied() + 1, progress.durable().getSequence())
-                            .mapToObj(spool::read)
-                            .forEach(reader);
-                    spool.clear();
-                }
-                batches.subList(start, end + 1).forEach(reader);
-                start = end + 1;
-            }
-        }
-    }
-
-    private void read(Batch batch, MirrorLoad mirrors, @Nullable Comparison comparison) {
-        Payloads.unpack(batch, payload);
-        switch (batch.getContent()) {
-            case CONTENT_CHANGES -> {
-                mirrors.changes(payload);
-                loading.metrics().meter("load.images").mark(batch.getEntries());
-            }
-            case CONTENT_RANGE -> {
-                mirrors.range(batch.getTable(), payload);
-                loading.metrics().meter("load.rows").mark(batch.getEntries());
-            }
-            case CONTENT_DIGESTS -> {
-                if (comparison != null) {
-                    comparison.digests(payload);
-                }
-            }
-            case CONTENT_NONE -> {}
-            case UNRECOGNIZED ->
-                throw new UserException(
-                        "Cannot load a kind of batch that " + source + " sent.", "Upgrade the collector.");
         }
     }
 
     private void answer(Proof proof, Comparison comparison) {
-        Mirror mirror = catalog.find(proof.getTable());
+        Mirror mirror = catalog(false).find(proof.getTable());
         if (mirror == null || !proof.getRefusal().isEmpty()) {
             String problem = mirror == null ? "it is no longer captured" : proof.getRefusal();
             proofs.answer(proof, TableVerdict.newBuilder().setProblem(problem).build());
         } else {
-            proofs.answer(proof, comparison.with(work, mirror));
-            work.session().commit();
+            proofs.answer(proof, comparison.with(work, mirror, models.graph().needs(mirror.table())));
         }
+        work.session().commit();
     }
 
     private void requireNext(List<Batch> batches) {
@@ -196,21 +160,18 @@ final class Loader implements AutoCloseable {
             Position position = batch.getPosition();
             if (position.getEpoch() != progress.durable().getEpoch() || position.getSequence() != ++expected) {
                 throw UserException.passing(
-                        "Cannot load batch " + position.getSequence() + " of " + source + ": the warehouse needs "
-                                + expected + ".",
+                        "Cannot load batch " + position.getSequence() + " of " + source + ": the warehouse needs " + expected + ".",
                         "The agent will reconnect and send from there.",
                         null);
             }
         }
     }
 
-    private void commit(Supplier<Progress> transaction) {
-        Progress next = transaction.get();
-        work.session().commit();
-        progress = next;
-    }
-
-    private Catalog readCatalog() {
-        return new Catalog(work, source, loading.models()::needs);
+    private Catalog catalog(boolean stale) {
+        if (catalog == null || stale || catalogGeneration != models.generation()) {
+            catalogGeneration = models.generation();
+            catalog = new Catalog(work, source, models.graph()::needs);
+        }
+        return catalog;
     }
 }

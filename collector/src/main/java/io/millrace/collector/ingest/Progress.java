@@ -40,28 +40,23 @@ public record Progress(String source, Position durable, long applied, long sourc
      *
      * @throws UserException if another collector, or a killed one's last commit, got there first
      */
-    Progress moveTo(Work work, Position nextDurable, long nextApplied, long nextSourceTime) {
-        long moved = work.session()
-                .update(
-                        """
+    void replaceWith(Work work, Progress next) {
+        long moved = work.session().update(
+                """
                 UPDATE %s SET epoch = ?, durable_batch = ?, token = ?, applied_batch = ?, source_time = ?
-                WHERE source = ? AND epoch = ? AND durable_batch = ? AND token = ? AND applied_batch = ?""".formatted(work.name(Bookkeeping.POSITIONS)),
-                        nextDurable.getEpoch(),
-                        nextDurable.getSequence(),
-                        nextDurable.getToken(),
-                        nextApplied,
-                        Bookkeeping.time(nextSourceTime),
-                        source,
-                        durable.getEpoch(),
-                        durable.getSequence(),
-                        durable.getToken(),
-                        applied);
+                WHERE source = ? AND epoch = ? AND durable_batch = ? AND token = ? AND applied_batch = ?"""
+                        .formatted(work.name(Bookkeeping.POSITIONS)),
+                next.durable.getEpoch(), next.durable.getSequence(), next.durable.getToken(), next.applied, Bookkeeping.time(next.sourceTime),
+                source, durable.getEpoch(), durable.getSequence(), durable.getToken(), applied);
         if (moved != 1) {
             throw UserException.passing(
                     "Cannot load " + source + ": the warehouse is no longer at the position that this collector read.",
                     "Nothing was loaded twice. If this goes on, stop the other collector that is loading this source.",
                     null);
         }
+    }
+
+    Progress to(Position nextDurable, long nextApplied, long nextSourceTime) {
         return new Progress(source, nextDurable, nextApplied, nextSourceTime);
     }
 

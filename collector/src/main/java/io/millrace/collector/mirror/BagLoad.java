@@ -85,7 +85,7 @@ final class BagLoad implements TableLoad {
                     FROM %s m JOIN %s d ON m._row_hash = d._row_hash
                     WHERE m._row_id <= %s) copies
                 WHERE place <= _m_number""".formatted(work.name(mirror.table), deleted.sql(), lastOldRowId));
-        work.run(work.dialect().delete(mirror.table, doomed.sql(), "t._row_id = s._row_id"));
+        writer.counts().deleted += work.run(work.dialect().delete(mirror.table, doomed.sql(), "t._row_id = s._row_id"));
         Stage changedKeys = writer.changedKeys();
         if (changedKeys != null) {
             changedKeys.insert("SELECT _row_id, _m_at FROM " + doomed.sql());

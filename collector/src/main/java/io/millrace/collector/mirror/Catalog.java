@@ -1,5 +1,6 @@
 package io.millrace.collector.mirror;
 
+import io.millrace.collector.warehouse.StoredColumn;
 import io.millrace.collector.warehouse.Bookkeeping;
 import io.millrace.collector.warehouse.Columns;
 import io.millrace.collector.warehouse.Dialect;
@@ -51,9 +52,9 @@ public final class Catalog {
         return needs.apply(mirror.table);
     }
 
-    /** Gives each loaded mirror what the config now asks of it. */
+    /** Gives each mirror what the config now asks of it. */
     public void meetNeeds() {
-        mirrors.stream().filter(mirror -> mirror.loaded).forEach(this::meetNeeds);
+        mirrors.forEach(this::meetNeeds);
     }
 
     /** A new epoch numbers its tables afresh. */
@@ -139,9 +140,12 @@ public final class Catalog {
         for (int i = 0; i < shapes.size(); i++) {
             Mirror mirror = new Mirror(unused(names.get(i)), mirrors.size() + 1, shapes.get(i));
             Evolution.nameColumns(work, mirror);
-            mirror.hasInsertTime = needs(mirror).insertTime();
             work.create(mirror.table, Added.after(mirror.stored(), mirror.added()));
+            if (!mirror.isBag()) {
+                work.run(work.dialect().expectUpdates(mirror.table));
+            }
             mirrors.add(mirror);
+            meetNeeds(mirror);
             beginLoad(mirror, reloads.get(i), "first load", "");
         }
     }
@@ -165,6 +169,9 @@ public final class Catalog {
                 mirror.keyColumns().stream().map(MirrorColumn::source).toList();
         List<Column> keyAfter = shape.key().stream().map(shape.columns()::get).toList();
         boolean emptied = !mirror.loaded || shape.isBag() || !isSameKey(keyBefore, keyAfter) || existing.isEmpty();
+        if (emptied && mirror.loaded && !existing.isEmpty() && !needs(mirror).isExactCopy()) {
+            throw cannotKeepRows(mirror, "its key has changed");
+        }
         if (emptied) {
             History.stop(work, mirror, time);
             Misfits.forgetAll(work, mirror);
@@ -213,13 +220,21 @@ public final class Catalog {
     /** A history, once begun, is kept: it is the only copy of the past, and a gap in it could not be mended. */
     private void meetNeeds(Mirror mirror) {
         Needs wanted = needs(mirror);
-        if (wanted.insertTime() && !mirror.hasInsertTime) {
-            work.addColumn(mirror.table, Added.INSERTED_AT);
-            work.run("UPDATE " + work.name(mirror.table) + " SET _inserted_at = _changed_at");
-            mirror.hasInsertTime = true;
+        if (mirror.isBag() && !wanted.isExactCopy() && mirror.state != Mirror.State.DEPARTED) {
+            throw cannotKeepRows(mirror, "it has no primary key");
+        }
+        for (StoredColumn column : mirror.lacking(wanted)) {
+            work.addColumn(mirror.table, column);
+            if (column.equals(Added.INSERTED_AT)) {
+                work.run("UPDATE " + work.name(mirror.table) + " SET _inserted_at = _changed_at");
+                mirror.hasInsertTime = true;
+            } else {
+                mirror.hasDeleteTime = true;
+            }
             Mirrors.save(work, mirror);
         }
-        if (wanted.history() && mirror.history.isEmpty() && !mirror.isBag()) {
+        if (wanted.history() && mirror.loaded && mirror.history.isEmpty() && !mirror.isBag()) {
+            mirror.recordedSince = Bookkeeping.sourceTime(work, Set.of(source));
             mirror.history =
                     unused(tableNames().take(mirror.table.name() + "__history")).name();
             History.begin(work, mirror);
@@ -227,6 +242,12 @@ public final class Catalog {
             Bookkeeping.event(
                     work, mirror.table, "history begun", mirror.historyTable().toString());
         }
+    }
+
+    private static UserException cannotKeepRows(Mirror mirror, String reason) {
+        return new UserException(
+                "Cannot use deletes or merge on " + mirror.table + ": " + reason + ", so its rows cannot be matched with the source's.",
+                "Under mirrors in collector.yaml, give it deletes: apply and merge: upsert. It will then equal its source.");
     }
 
     private Names tableNames() {

@@ -66,7 +66,8 @@ final class DeferredOrder {
     private static int follower(List<NetEffect> waiting, @Nullable RowBuffer current) {
         for (int i = 0; i < waiting.size(); i++) {
             RowBuffer before = waiting.get(i).before();
-            if (before == null || current == null ? before == null && current == null : before.sameAs(current)) {
+            boolean follows = before == null ? current == null : (current != null && before.sameAs(current));
+            if (follows) {
                 return i;
             }
         }

@@ -65,19 +65,17 @@ final class History {
         new History(work, mirror).open(work.dialect().timestamp(Micros.toInstant(time)));
     }
 
-    /** Adds a load's versions. The mirror must not yet have them. */
-    static void record(Work work, Mirror mirror, Stage versions, boolean anyUnsure, boolean anyInDoubt) {
+    /** Adds a load's versions, once {@code dropUnreal} has removed those that the mirror shows to be no change. */
+    static void record(Work work, Mirror mirror, Stage versions, Runnable dropUnreal) {
         History history = new History(work, mirror);
         history.keepTimesRising(versions);
-        if (anyUnsure || anyInDoubt) {
-            history.dropUnreal(versions);
-        }
+        dropUnreal.run();
         history.append(versions);
     }
 
     private void open(String from) {
         work.run("INSERT INTO %s (%s, valid_from, valid_to, is_current) SELECT %s, %s, %s, TRUE FROM %s"
-                .formatted(table(), inHistory(mirror.columns).list(), data.list(), from, end, work.name(mirror.table)));
+                .formatted(table(), inHistory(mirror.columns).list(), data.list(), from, end, mirror.liveRows(dialect) + " live"));
         List<String> indexed = new ArrayList<>(historyKey.names());
         indexed.add(Added.VALID_TO.name());
         work.run(dialect.createIndex(mirror.historyTable(), mirror.own("history"), indexed, false));
@@ -100,12 +98,6 @@ final class History {
                         "CASE WHEN t._m_until IS NOT NULL THEN GREATEST(t._m_until, %s) END"
                                 .formatted(dialect.plusMicros("s._m_at", "(t._m_number + 1)")));
         work.run(dialect.update(versions.table(), later, overtaken, key.match("t", "s")));
-    }
-
-    private void dropUnreal(Stage versions) {
-        String unreal = "%s AND (t._m_in_doubt OR NOT (t._m_sure OR t._m_gone OR %s))"
-                .formatted(key.match("t", "s"), dialect.differs(data.each("t"), data.each("s")));
-        work.run(dialect.delete(versions.table(), work.name(mirror.table), unreal));
     }
 
     private void append(Stage versions) {

@@ -1,31 +1,25 @@
 package io.millrace.collector.mirror;
 
-import io.millrace.collector.warehouse.Columns;
-import io.millrace.collector.warehouse.Dialect;
-import io.millrace.collector.warehouse.Stage;
-import io.millrace.collector.warehouse.Work;
 import io.millrace.proto.row.RowBuffer;
-import java.util.List;
-import java.util.Map;
-import java.util.OptionalLong;
+import io.millrace.collector.CollectorConfig.Deletes;
+import io.millrace.collector.CollectorConfig.Merge;
 
-/** Stages the last version of each key for the mirror, and every version for its history, then applies them. */
+/** Stages the last version of each key for the mirror, and every version for its history. */
 final class KeyedLoad implements TableLoad, Versions {
-    private final Work work;
     private final Mirror mirror;
     private final MirrorWriter writer;
     private final Netting netting;
+    private final Merging stages;
+    private final boolean flagging;
 
     /** Whether a key whose first change is an insert may go straight in: if the mirror has it, the load will fail. */
     private final boolean trusting;
 
-    private final Stage written;
-    private final Stage deleted;
-    private final Stage versions;
     private final RowBuffer held = new RowBuffer();
     private final RowBuffer fitted = new RowBuffer();
-    private boolean anyUnsure;
-    private boolean anyInDoubt;
+
+    /** Where deletes are flagged: the staged form of the row that the key's last delete took, if it is in this load. */
+    private final RowBuffer beforeDelete = new RowBuffer();
 
     // The key in hand: how many versions it has had, and the last of them.
     private long count;
@@ -40,17 +34,15 @@ final class KeyedLoad implements TableLoad, Versions {
 
     KeyedLoad(MirrorWriter writer, boolean careful) {
         this.writer = writer;
-        work = writer.work();
         mirror = writer.mirror();
+        Needs needs = writer.needs();
+        Merge merge = mirror.loaded ? needs.merge() : Merge.UPSERT;
         boolean exact = mirror.state == Mirror.State.CURRENT;
-        trusting = exact && !careful && work.dialect().enforcesKeys();
-        netting = new Netting(this, mirror.shape.keyDeferred(), exact);
-        written = new Stage(
-                work,
-                mirror.own("written"),
-                Added.after(Added.after(mirror.stored(), mirror.added()), List.of(Added.SURE, Added.BORN)));
-        deleted = new Stage(work, mirror.own("deleted"), mirror.keyCells());
-        versions = new Stage(work, mirror.own("versions"), History.staged(mirror));
+        flagging = needs.deletes() == Deletes.FLAG;
+        trusting = exact && !careful && !mirror.hasDeleteTime && writer.work().dialect().enforcesKeys();
+        Versions versions = needs.isExactCopy() ? this : new ModeFilter(this, needs.deletes(), merge);
+        netting = new Netting(versions, mirror.shape.keyDeferred(), exact);
+        stages = new Merging(writer, merge);
     }
 
     @Override
@@ -64,9 +56,14 @@ final class KeyedLoad implements TableLoad, Versions {
     }
 
     @Override
+    public void apply() {
+        stages.apply();
+    }
+
+    @Override
     public void doubt() {
         inDoubt = true;
-        anyInDoubt = true;
+        stages.anyUnsure = true;
     }
 
     @Override
@@ -80,15 +77,7 @@ final class KeyedLoad implements TableLoad, Versions {
         } else if (turn.isGone() ? last.isGone() : !last.isGone() && row.sameAs(held)) {
             return;
         } else {
-            long start = Math.max(time, lastStart + 1);
-            if (mirror.recording && fit(Misfits.Use.PAST)) {
-                stageVersion(OptionalLong.of(start));
-            }
-            lastStart = start;
-            if (last.isGone()) {
-                insertedAt = time;
-                born = true;
-            }
+            supersede(turn, time);
         }
         count++;
         last = turn;
@@ -105,7 +94,7 @@ final class KeyedLoad implements TableLoad, Versions {
             if (fit(Misfits.Use.CURRENT)) {
                 writer.changed(fitted, firstTime);
                 if (mirror.recording) {
-                    stageVersion(OptionalLong.empty());
+                    stageVersion(true, 0);
                 }
                 if (!inDoubt) {
                     stageLast();
@@ -114,89 +103,67 @@ final class KeyedLoad implements TableLoad, Versions {
         }
         count = 0;
         inDoubt = false;
+        beforeDelete.clear();
     }
 
-    @Override
-    public void apply() {
-        Dialect dialect = work.dialect();
-        Columns key = Columns.of(dialect, mirror.key());
-        if (!versions.isEmpty()) {
-            History.record(work, mirror, versions, anyUnsure, anyInDoubt);
+    /** Lets go of the held version, because another follows it. */
+    private void supersede(Turn turn, long time) {
+        long start = Math.max(time, lastStart + 1);
+        boolean staysFlagged = flagging && turn.isGone();
+        if ((mirror.recording || staysFlagged) && fit(Misfits.Use.PAST)) {
+            if (mirror.recording) {
+                stageVersion(false, start);
+            }
+            if (staysFlagged) {
+                beforeDelete.clear().put(asWritten());
+            }
         }
-        if (!deleted.isEmpty()) {
-            work.run(dialect.delete(mirror.table, deleted.sql(), key.match("t", "s")));
+        lastStart = start;
+        if (last.isGone()) {
+            insertedAt = time;
+            born = true;
         }
-        if (written.isEmpty()) {
-            return;
-        }
-        if (mirror.isComparing()) {
-            work.run("INSERT INTO %s SELECT %s FROM %s"
-                    .formatted(work.name(mirror.seenKeys()), key.list(), written.sql()));
-        }
-        Columns whole = Columns.of(dialect, Added.after(mirror.stored(), mirror.added()));
-        if (update(key, whole) < written.rows()) {
-            work.run(
-                    "INSERT INTO %1$s (%2$s) SELECT %3$s FROM %4$s s WHERE NOT EXISTS (SELECT 1 FROM %1$s t WHERE %5$s)"
-                            .formatted(
-                                    work.name(mirror.table),
-                                    whole.list(),
-                                    whole.list("s"),
-                                    written.sql(),
-                                    key.match("t", "s")));
-        }
-    }
-
-    private long update(Columns key, Columns whole) {
-        Dialect dialect = work.dialect();
-        Map<String, String> assignments = whole.assignedFrom("s");
-        if (mirror.hasInsertTime) {
-            assignments.put(
-                    Added.INSERTED_AT.name(), "CASE WHEN s._m_born THEN s._inserted_at ELSE t._inserted_at END");
-        }
-        Columns data = Columns.of(dialect, mirror.stored());
-        String changed =
-                anyUnsure ? " AND (s._m_sure OR %s)".formatted(dialect.differs(data.each("t"), data.each("s"))) : "";
-        return work.run(dialect.update(mirror.table, assignments, written.sql(), key.match("t", "s") + changed));
     }
 
     private boolean fit(Misfits.Use use) {
-        return writer.misfits()
-                .fit(held.array(), 0, held.size(), lastTime, last.isGone() ? Misfits.Use.SILENT : use, fitted);
+        return writer.misfits().fit(held.array(), 0, held.size(), lastTime, last.isGone() ? Misfits.Use.SILENT : use, fitted);
     }
 
     private boolean isSure() {
         boolean sure = count > 1 || last != Turn.PUT;
-        anyUnsure |= !sure;
+        stages.anyUnsure |= !sure;
         return sure;
     }
 
-    private void stageVersion(OptionalLong until) {
+    private void stageVersion(boolean open, long until) {
         int size = fitted.size();
         fitted.timeCell(lastStart);
-        if (until.isPresent()) {
-            fitted.timeCell(until.getAsLong());
-        } else {
+        if (open) {
             fitted.nullCell();
+        } else {
+            fitted.timeCell(until);
         }
-        versions.row(fitted.longCell(count)
-                .booleanCell(last.isGone())
-                .booleanCell(isSure())
-                .booleanCell(inDoubt));
+        stages.versions.row(fitted.longCell(count).booleanCell(last.isGone()).booleanCell(isSure()).booleanCell(inDoubt));
         fitted.truncate(size);
+    }
+
+    private RowBuffer asWritten() {
+        return writer.withTimes(fitted, lastTime, insertedAt).booleanCell(isSure()).booleanCell(born);
     }
 
     private void stageLast() {
         boolean isNew = trusting && first == Turn.INSERT;
-        if (last.isGone()) {
-            if (!isNew) {
-                deleted.row(writer.keyOf(fitted));
+        if (!last.isGone()) {
+            if (isNew) {
+                writer.insertWhole(writer.withTimes(fitted, lastTime, insertedAt));
+            } else {
+                stages.written.row(asWritten());
             }
-        } else if (isNew) {
-            writer.insertWhole(writer.withTimes(fitted, lastTime, insertedAt));
-        } else {
-            written.row(writer.withTimes(fitted, lastTime, insertedAt)
-                    .booleanCell(isSure())
-                    .booleanCell(born));
+        } else if (!isNew) {
+            stages.deleted.row(writer.keyOf(fitted).timeCell(lastTime));
+            if (beforeDelete.size() > 0) {
+                stages.written.row(beforeDelete);
+            }
         }
     }
 }

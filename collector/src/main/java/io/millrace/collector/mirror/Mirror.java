@@ -1,5 +1,7 @@
 package io.millrace.collector.mirror;
 
+import io.millrace.collector.CollectorConfig;
+import io.millrace.collector.warehouse.Dialect;
 import io.millrace.collector.warehouse.Bookkeeping;
 import io.millrace.collector.warehouse.StoredColumn;
 import io.millrace.collector.warehouse.Table;
@@ -50,6 +52,11 @@ public final class Mirror {
     boolean recording;
 
     boolean hasInsertTime;
+    boolean hasDeleteTime;
+
+    /** The source time from which its history is complete. */
+    long recordedSince;
+
     boolean hasMisfits;
     long lastRowId;
 
@@ -97,6 +104,31 @@ public final class Mirror {
 
     public boolean hasInsertTime() {
         return hasInsertTime;
+    }
+
+    public boolean hasDeleteTime() {
+        return hasDeleteTime;
+    }
+
+    public long recordedSince() {
+        return recordedSince;
+    }
+
+    /** The added columns that the config calls for and it does not yet have. */
+    public List<StoredColumn> lacking(Needs needs) {
+        List<StoredColumn> lacking = new ArrayList<>();
+        if (needs.insertTime() && !hasInsertTime) {
+            lacking.add(Added.INSERTED_AT);
+        }
+        if (needs.deletes() == CollectorConfig.Deletes.FLAG && !hasDeleteTime) {
+            lacking.add(Added.DELETED_AT);
+        }
+        return lacking;
+    }
+
+    /** For a FROM clause: its rows, less those that are flagged as deleted. */
+    public String liveRows(Dialect dialect) {
+        return hasDeleteTime ? "(SELECT * FROM " + dialect.name(table) + " WHERE _deleted_at IS NULL)" : dialect.name(table);
     }
 
     public Table historyTable() {
@@ -148,6 +180,9 @@ public final class Mirror {
         List<StoredColumn> added = new ArrayList<>(List.of(Added.CHANGED_AT, Added.LOADED_AT));
         if (hasInsertTime) {
             added.add(Added.INSERTED_AT);
+        }
+        if (hasDeleteTime) {
+            added.add(Added.DELETED_AT);
         }
         if (isBag()) {
             added.addAll(List.of(Added.ROW_ID, Added.ROW_HASH));

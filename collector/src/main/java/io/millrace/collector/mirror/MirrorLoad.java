@@ -1,5 +1,7 @@
 package io.millrace.collector.mirror;
 
+import io.millrace.collector.CollectorConfig;
+import io.millrace.collector.warehouse.Counts;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
@@ -37,10 +39,10 @@ public final class MirrorLoad implements AutoCloseable {
      *
      * @param changedKeys for each watched mirror that changed: its key columns, and {@link Added#AT}. A key may repeat
      * @param emptied mirrors whose rows were all removed, without being listed
-     * @param reshaped whether any mirror's columns may have changed
+     * @param reshaped whether any mirror's columns may have changed, or its load has ended
      */
-    public record Outcome(Map<Table, Stage> changedKeys, Set<Table> emptied, boolean reshaped) {
-        public static final Outcome NOTHING = new Outcome(Map.of(), Set.of(), false);
+    public record Outcome(Map<Table, Stage> changedKeys, Set<Table> emptied, boolean reshaped, Map<Table, Counts> counts) {
+        public static final Outcome NOTHING = new Outcome(Map.of(), Set.of(), false, Map.of());
     }
 
     private static final class Target {
@@ -132,19 +134,21 @@ public final class MirrorLoad implements AutoCloseable {
         apply(sorter);
         for (int table : cut.getReloadedList()) {
             Target target = requireNonNull(target(table), "the end of a reload that was not announced");
-            if (target.mirror.isComparing()) {
+            if (target.mirror.isComparing() && target.writer.needs().deletes() != CollectorConfig.Deletes.IGNORE) {
                 removeUnseen(target);
             }
             catalog.endLoad(target.mirror);
         }
         Map<Table, Stage> changedKeys = new HashMap<>();
+        Map<Table, Counts> counts = new HashMap<>();
         for (Target target : targets.values()) {
+            counts.put(target.mirror.table, target.writer.counts());
             Stage keys = target.writer.changedKeys();
             if (keys != null && !keys.isEmpty()) {
                 changedKeys.put(target.mirror.table, keys);
             }
         }
-        return new Outcome(changedKeys, emptied, reshaped);
+        return new Outcome(changedKeys, emptied, reshaped || cut.getReloadedCount() > 0, counts);
     }
 
     @Override
@@ -161,7 +165,7 @@ public final class MirrorLoad implements AutoCloseable {
                         work,
                         mirror,
                         loadedAt,
-                        mirror.loaded && catalog.needs(mirror).watched()));
+                        catalog.needs(mirror)));
                 targets.put(table, target);
             }
         }
@@ -216,8 +220,7 @@ public final class MirrorLoad implements AutoCloseable {
         unseen.insert("SELECT %s FROM %s t WHERE NOT EXISTS (SELECT 1 FROM %s s WHERE %s)"
                 .formatted(
                         Columns.of(work.dialect(), mirror.stored()).list("t"),
-                        work.name(mirror.table),
-                        work.name(mirror.seenKeys()),
+                        mirror.liveRows(work.dialect()), work.name(mirror.seenKeys()),
                         key.match("t", "s")));
         try (Sorter removals = new Sorter(space)) {
             work.session()

@@ -1,5 +1,6 @@
 package io.millrace.collector.mirror;
 
+import io.millrace.collector.warehouse.Counts;
 import io.millrace.collector.warehouse.Stage;
 import io.millrace.collector.warehouse.StoredColumn;
 import io.millrace.collector.warehouse.Work;
@@ -15,6 +16,8 @@ final class MirrorWriter {
     private final Work work;
     private final Mirror mirror;
     private final long loadedAt;
+    private final Needs needs;
+    private final Counts counts = new Counts();
     private final @Nullable Stage changedKeys;
     private final RowDigest digest;
     private final RowBuffer row = new RowBuffer();
@@ -23,7 +26,9 @@ final class MirrorWriter {
     private @Nullable RowSink straight;
     private long savedRowId;
 
-    MirrorWriter(Work work, Mirror mirror, long loadedAt, boolean watched) {
+    MirrorWriter(Work work, Mirror mirror, long loadedAt, Needs needs) {
+        this.needs = needs;
+        boolean watched = mirror.loaded && needs.watched();
         this.work = work;
         this.mirror = mirror;
         this.loadedAt = loadedAt;
@@ -43,6 +48,18 @@ final class MirrorWriter {
         return mirror;
     }
 
+    Needs needs() {
+        return needs;
+    }
+
+    Counts counts() {
+        return counts;
+    }
+
+    long loadedAt() {
+        return loadedAt;
+    }
+
     Misfits misfits() {
         return misfits;
     }
@@ -56,7 +73,10 @@ final class MirrorWriter {
     /** Adds the times to a fitted row. */
     RowBuffer withTimes(RowBuffer fitted, long changedAt, long insertedAt) {
         fitted.timeCell(changedAt).timeCell(loadedAt);
-        return mirror.hasInsertTime ? fitted.timeCell(insertedAt) : fitted;
+        if (mirror.hasInsertTime) {
+            fitted.timeCell(insertedAt);
+        }
+        return mirror.hasDeleteTime ? fitted.nullCell() : fitted;
     }
 
     /** Adds a row that is known to be new, straight to the mirror. */
@@ -83,6 +103,7 @@ final class MirrorWriter {
             straight = work.session().bulk(mirror.table, Added.after(mirror.stored(), mirror.added()));
         }
         straight.row(whole);
+        counts.inserted++;
     }
 
     /** Notes for models that a keyed row changed. */

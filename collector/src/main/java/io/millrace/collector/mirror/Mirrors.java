@@ -69,7 +69,7 @@ public final class Mirrors {
                 mirror.recording,
                 mirror.hasInsertTime,
                 mirror.hasMisfits,
-                mirror.lastRowId);
+                mirror.lastRowId, mirror.hasDeleteTime, mirror.recordedSince);
     }
 
     static void saveColumns(Work work, Mirror mirror) {
@@ -147,6 +147,8 @@ public final class Mirrors {
         mirror.hasInsertTime = row.getBoolean("has_insert_time");
         mirror.hasMisfits = row.getBoolean("has_misfits");
         mirror.lastRowId = row.getLong("last_row_id");
+        mirror.hasDeleteTime = row.getBoolean("has_delete_time");
+        mirror.recordedSince = row.getLong("recorded_since");
         return mirror;
     }
 }

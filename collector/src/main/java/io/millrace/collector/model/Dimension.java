@@ -1,115 +1,138 @@
 package io.millrace.collector.model;
 
-import io.millrace.collector.ModelConfig;
 import io.millrace.collector.mirror.Added;
-import io.millrace.collector.warehouse.Columns;
-import io.millrace.collector.warehouse.Dialect;
-import io.millrace.collector.warehouse.Stage;
-import io.millrace.collector.warehouse.Table;
-import io.millrace.collector.warehouse.Work;
 import java.util.ArrayList;
+import io.millrace.collector.warehouse.Columns;
+import java.util.function.Function;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import io.millrace.collector.ModelConfig;
+import static java.util.Objects.requireNonNull;
 
-/** A type 2 dimension. */
-final class Dimension implements Model {
-    private final ModelConfig.Dimension config;
-    private final Dialect dialect;
-    private final Input from;
+/** A dimension: versions of its members, each under a surrogate key. */
+final class Dimension implements Target {
+    private final Subject subject;
+    private final Selection selection;
+    private final Attributes attributes;
     private final Members members;
-    private final Outputs outputs;
-    private final Columns key;
     private final Versioning versioning;
+    private final List<Outrigger> outriggers = new ArrayList<>();
+    private final Outputs stored;
 
-    Dimension(ModelConfig.Dimension config, Table table, Input from) {
-        this.config = config;
-        this.from = from;
-        dialect = from.dialect();
-        if (!from.mirror().isRecording()) {
-            throw new ModelFailure(
-                    config,
-                    config.from() + " has no primary key, so its rows have no history",
-                    "Give the table a primary key.");
-        }
-        key = from.key();
-        members = new Members(dialect, table, config.name().replaceFirst("^dim_", "") + "_key", key);
-        if (key.names().contains(members.surrogate())) {
-            throw new ModelFailure(
-                    config,
-                    "its surrogate key would be named " + members.surrogate() + ", like the key of " + config.from(),
-                    "Give the model another name.");
-        }
-        outputs = new Outputs(config, dialect);
-        outputs.add(members.surrogate(), "CAST(0 AS BIGINT)");
-        key.names().forEach(name -> outputs.add(name, from.sql(name)));
-        List<String> names = new ArrayList<>();
-        for (ModelConfig.Output output : config.columns().isEmpty() ? everyColumn() : config.columns()) {
-            if (outputs.add(output.name(), from.sql(output.expression()))) {
-                names.add(output.name());
+    Dimension(Subject subject, ModelConfig.Dimension config, Selection selection, Function<String, Target> targets) {
+        this.subject = subject;
+        this.selection = selection;
+        selection.relations().forEach(selection::requireVersions);
+        Relation from = selection.from();
+        stored = new Outputs(subject);
+        stored.add(subject.surrogate(), Lookup.UNKNOWN);
+        stored.addKeyOf(from);
+        Outputs computed = new Outputs(subject);
+        for (ModelConfig.Output output : Outputs.orAll(config.columns(), selection)) {
+            if (stored.add(output, selection)) {
+                computed.add(output, selection);
             }
         }
-        versioning = new Versioning(members, from, outputs, new Columns(dialect, names));
-        outputs.add(Added.VALID_FROM.name(), dialect.timestamp(Added.BEGINNING));
-        outputs.add(Added.VALID_TO.name(), dialect.timestamp(Added.END));
-        outputs.add(Added.IS_CURRENT.name(), "TRUE");
-        outputs.add("is_inferred", "FALSE");
-    }
-
-    Members members() {
-        return members;
+        for (ModelConfig.Key key : config.keys()) {
+            stored.add(key.name(), Lookup.UNKNOWN);
+            outriggers.add(Outrigger.of(Lookup.of(subject, key, targets.apply(key.dimension()), selection), selection, computed));
+        }
+        attributes = new Attributes(subject, config, from.key(), computed);
+        stored.addAll(attributes.stored());
+        stored.add(Added.VALID_FROM.name(), subject.beginning());
+        stored.add(Added.VALID_TO.name(), subject.end());
+        stored.add(Added.IS_CURRENT.name(), "TRUE");
+        stored.add(Members.IS_INFERRED, "FALSE");
+        members = new Members(subject, from.key(), config.keys().stream().map(ModelConfig.Key::name).toList());
+        versioning = new Versioning(subject, selection, attributes, members);
     }
 
     @Override
-    public ModelConfig config() {
-        return config;
+    public Subject subject() {
+        return subject;
     }
 
     @Override
     public String template() {
-        return "SELECT " + outputs.select() + " FROM " + from.versions();
+        return "SELECT " + stored.select() + " FROM " + selection.versions();
     }
 
     @Override
-    public String definition() {
-        return "dimension from " + from.mirror().table() + ": " + outputs.select();
+    public List<String> probes() {
+        return List.of(selection.probe(selection.versions()));
+    }
+
+    @Override
+    public void define(Definition definition) {
+        selection.define(definition);
+        stored.define(definition);
+        attributes.define(definition);
+        outriggers.forEach(outrigger -> definition.column(outrigger.lookup().name(), outrigger.lookup().definition()));
+    }
+
+    @Override
+    public List<Index> indexes() {
+        List<Index> indexes = new ArrayList<>(selection.indexes(true));
+        indexes.add(new Index(subject.table(), key().names(), Index.Use.UNIQUE));
+        indexes.add(new Index(subject.table(), members.key().plus(List.of(Added.VALID_FROM.name())).names(), Index.Use.UNIQUE));
+        members.outriggers().forEach(name -> indexes.add(new Index(subject.table(), List.of(name), Index.Use.PLAIN)));
+        return indexes;
     }
 
     @Override
     public void follow(Run run) {
-        Stage changed = run.load().changedKeys().get(from.mirror().table());
-        if (changed != null) {
-            versioning.redo(
-                    run,
-                    "SELECT %s, min(_m_at) AS _m_at FROM %s GROUP BY %s"
-                            .formatted(key.asHidden(), changed.sql(), key.list()));
-        }
+        List<String> versions = new ArrayList<>();
+        Affected.versions(run, selection).ifPresent(affected -> {
+            String join = "JOIN %s a ON %s".formatted(versioning.redo(run, affected), Columns.equal(members.key().each("t"), members.key().hidden().each("a")));
+            versions.add(join);
+            run.changed(subject, "SELECT t.%s AS _m_k1 FROM %s t %s".formatted(members.surrogate(), subject.sql(), join));
+        });
+        outriggers.forEach(outrigger -> outrigger.refresh(run, subject, versions));
     }
 
     @Override
     public void recompute(Run run) {
-        Work work = run.work();
-        run.sequences().reserve(config.name(), 0);
-        work.run("""
-                INSERT INTO %1$s (%2$s, valid_from, valid_to, is_current, is_inferred)
-                SELECT 0, %3$s, %4$s, TRUE, FALSE WHERE NOT EXISTS (SELECT 1 FROM %1$s WHERE %2$s = 0)""".formatted(
-                        members.name(),
-                        members.surrogateSql(),
-                        dialect.timestamp(Added.BEGINNING),
-                        dialect.timestamp(Added.END)));
-        versioning.redo(
-                run,
-                "SELECT DISTINCT %s, %s AS _m_at FROM %s"
-                        .formatted(key.asHidden(), dialect.timestamp(Added.BEGINNING), from.versions()));
-        List<String> byMember = new ArrayList<>(key.names());
-        byMember.add(Added.VALID_FROM.name());
-        work.run(dialect.createIndex(
-                members.table(), Indexes.name(members.table(), "key"), List.of(members.surrogate()), true));
-        work.run(dialect.createIndex(members.table(), Indexes.name(members.table(), "member"), byMember, true));
-        work.session().analyze(members.table(), Long.MAX_VALUE);
+        members.addUnknown(run);
+        versioning.redo(run, versioning.everyMember());
+        refreshAllOutriggers(run);
     }
 
-    private List<ModelConfig.Output> everyColumn() {
-        return from.mirror().columns().stream()
-                .map(column -> new ModelConfig.Output(column.historyName(), column.name()))
-                .toList();
+    @Override
+    public void fill(Run run, List<String> columns) {
+        List<String> filled = columns.stream().filter(attributes.stored().columns().names()::contains).toList();
+        if (!filled.isEmpty()) {
+            versioning.fill(run, new Columns(subject.dialect(), filled));
+        }
+        refreshAllOutriggers(run);
+    }
+
+    @Override
+    public Map<String, String> member() {
+        Map<String, String> types = new LinkedHashMap<>();
+        requireNonNull(selection.from().mirror()).key().forEach(column -> types.put(column.name(), subject.dialect().type(column.type())));
+        return types;
+    }
+
+    @Override
+    public boolean isTimed() {
+        return true;
+    }
+
+    @Override
+    public void ensure(Run run, String wanted) {
+        members.infer(run, wanted);
+    }
+
+    @Override
+    public String lookUp(List<String> by, String at) {
+        return members.lookUp(by, at, "0");
+    }
+
+    private void refreshAllOutriggers(Run run) {
+        for (Outrigger outrigger : outriggers) {
+            run.work().run("UPDATE %1$s SET %2$s = 0 WHERE %2$s IS NULL".formatted(subject.sql(), subject.dialect().quote(outrigger.lookup().name())));
+            outrigger.refresh(run, subject, List.of(""));
+        }
     }
 }

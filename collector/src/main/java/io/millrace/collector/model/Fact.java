@@ -1,159 +1,142 @@
 package io.millrace.collector.model;
 
-import static java.util.stream.Collectors.joining;
-
-import io.millrace.collector.ModelConfig;
-import io.millrace.collector.mirror.Added;
+import java.util.ArrayList;
+import io.millrace.proto.shape.ColumnType;
 import io.millrace.collector.warehouse.Columns;
 import io.millrace.collector.warehouse.Dialect;
-import io.millrace.collector.warehouse.Stage;
-import io.millrace.collector.warehouse.Table;
-import io.millrace.collector.warehouse.Work;
-import io.millrace.proto.shape.ColumnType;
-import io.millrace.proto.shape.Kind;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.function.Function;
+import io.millrace.proto.shape.Kind;
+import java.util.List;
+import java.util.Map;
+import io.millrace.collector.ModelConfig;
+import org.jspecify.annotations.Nullable;
+import io.millrace.collector.warehouse.Work;
 
-/** A fact: an affected row is computed again from its mirror, and looks up the versions that were valid at its time. */
+/** A fact: an affected row is computed again from its tables, and looks up the versions that were valid at its time. */
 final class Fact implements Model {
     private static final String AT = "_at";
 
-    /** @param by hidden columns that hold the member's key */
-    private record Lookup(String name, Members members, Columns by) {}
+    /**
+     * A key of this fact.
+     *
+     * @param by the computed columns that hold its member
+     * @param at the stored column that holds its time, or null if it names the latest version or needs no time
+     */
+    private record Key(Lookup lookup, Columns by, @Nullable String at) {}
 
-    private final ModelConfig.Fact config;
-    private final Table table;
-    private final Input from;
+    private final Subject subject;
+    private final Selection selection;
     private final Dialect dialect;
-    private final Columns key;
-    private final List<Lookup> lookups = new ArrayList<>();
-
-    /** What the table stores, and what is computed on the way there. */
+    private final List<Key> keys = new ArrayList<>();
     private final Outputs stored;
-
     private final Outputs computed;
 
-    Fact(ModelConfig.Fact config, Table table, Input from, Function<String, Members> dimensions, Work work) {
-        this.config = config;
-        this.table = table;
-        this.from = from;
-        dialect = from.dialect();
-        key = from.key();
-        stored = new Outputs(config, dialect);
-        computed = new Outputs(config, dialect);
-        key.names().forEach(name -> keep(name, from.alias() + "." + dialect.quote(name)));
-        for (ModelConfig.Key lookup : config.keys()) {
-            stored.add(lookup.name(), "CAST(0 AS BIGINT)");
-            lookups.add(lookup(lookup, dimensions.apply(lookup.dimension())));
+    /** The time for joins that are as of it. Anything before the beginning belongs to the first version too. */
+    private final String joinTime;
+
+    Fact(Subject subject, ModelConfig.Fact config, Selection selection, Function<String, Target> targets, Work work) {
+        this.subject = subject;
+        this.selection = selection;
+        dialect = subject.dialect();
+        stored = new Outputs(subject);
+        computed = new Outputs(subject);
+        Relation from = selection.from();
+        if (config.at() == null && from.mirror() == null) {
+            throw subject.invalid("the rows of " + from.table() + " have no time of insertion", "Give the fact an at.");
         }
+        String at = config.at() == null ? from.alias() + "._inserted_at" : instant(work, config.at());
+        joinTime = notBeforeBeginning(at);
+        stored.addKeyOf(from);
+        computed.addKeyOf(from);
+        config.keys().forEach(key -> stored.add(key.name(), Lookup.UNKNOWN));
         config.keys().stream()
-                .flatMap(lookup -> lookup.by().stream())
-                .flatMap(by -> from.plainColumn(by).stream())
-                .forEach(name -> keep(name, from.sql(name)));
-        config.columns().forEach(column -> keep(column.name(), from.sql(column.expression())));
-        keep(AT, config.at() == null ? from.alias() + "._inserted_at" : instant(work, from.sql(config.at())));
+                .flatMap(key -> key.by().stream())
+                .flatMap(by -> selection.plain(by).stream())
+                .filter(column -> config.keys().stream().noneMatch(key -> key.name().equals(column.column())))
+                .forEach(column -> keep(column.column(), column.sql()));
+        config.columns().forEach(column -> keep(Outputs.name(column, selection), selection.sql(column.expression())));
+        keep(AT, at);
+        config.keys().forEach(key -> keys.add(key(Lookup.of(subject, key, targets.apply(key.dimension()), selection), work)));
     }
 
     @Override
-    public ModelConfig config() {
-        return config;
+    public Subject subject() {
+        return subject;
     }
 
     @Override
     public String template() {
-        return "SELECT " + stored.select() + " FROM " + from.rows();
+        return "SELECT " + stored.select() + " FROM " + selection.rows(joinTime);
     }
 
     @Override
-    public String definition() {
-        return "fact from " + from.mirror().table() + ": " + computed.select() + "; "
-                + lookups.stream()
-                        .map(lookup -> lookup.name() + " in " + lookup.members().table())
-                        .collect(joining(", "));
+    public List<String> probes() {
+        return List.of(selection.probe(selection.rows(joinTime)), "SELECT " + computed.select() + " FROM " + selection.rows(joinTime));
+    }
+
+    @Override
+    public Columns key() {
+        return selection.from().key();
+    }
+
+    @Override
+    public void define(Definition definition) {
+        selection.define(definition);
+        stored.define(definition);
+        keys.forEach(key -> definition.column(key.lookup().name(), key.lookup().definition()));
+    }
+
+    @Override
+    public List<Index> indexes() {
+        List<Index> indexes = new ArrayList<>(selection.indexes(false));
+        indexes.add(new Index(subject.table(), key().names(), Index.Use.UNIQUE));
+        for (Key key : keys) {
+            String name = key.lookup().name();
+            indexes.add(new Index(subject.table(), key.at() == null ? List.of(name) : List.of(name, key.at()), Index.Use.PLAIN));
+        }
+        return indexes;
     }
 
     @Override
     public void follow(Run run) {
-        Work work = run.work();
-        List<String> affected = new ArrayList<>();
-        Stage changed = run.load().changedKeys().get(from.mirror().table());
-        if (changed != null) {
-            affected.add("SELECT %s FROM %s".formatted(key.list(), changed.sql()));
-        }
-        for (Lookup lookup : lookups) {
-            Stage moves = run.moves().get(lookup.members().table().name());
-            if (moves != null) {
-                affected.add("SELECT %s FROM %s t JOIN %s s ON t.%s = s._m_key AND (t._at >= s._m_at OR s._m_at = %s)"
-                        .formatted(
-                                key.list("t"),
-                                work.name(table),
-                                moves.sql(),
-                                dialect.quote(lookup.name()),
-                                dialect.timestamp(Added.BEGINNING)));
-            }
+        List<String> affected = Affected.rows(run, selection, joinTime);
+        for (Key key : keys) {
+            run.moves(key.lookup().target()).ifPresent(moves -> affected.add("SELECT %s FROM %s t JOIN %s s ON t.%s = s._m_key%s"
+                    .formatted(key().hidden().named(key().each("t")), subject.sql(), moves.sql(), dialect.quote(key.lookup().name()),
+                            key.at() == null ? "" : " AND t." + dialect.quote(key.at()) + " >= s._m_at")));
         }
         if (affected.isEmpty()) {
             return;
         }
-        String keys = work.name(work.materialize(
-                table.name() + " keys",
-                "SELECT DISTINCT %s FROM (%s) affected"
-                        .formatted(key.asHidden(), String.join(" UNION ALL ", affected))));
-        Table rows = work.materialize(
-                table.name() + " rows",
-                "SELECT %s FROM %s _m_a JOIN %s ON %s"
-                        .formatted(
-                                computed.select(),
-                                keys,
-                                from.rows(),
-                                Columns.equal(
-                                        key.each(from.alias()), key.hidden().each("_m_a"))));
-        work.run(dialect.delete(
-                table, keys, Columns.equal(key.each("t"), key.hidden().each("s"))));
-        insert(run, work.name(rows));
+        Work.Filled changed = run.keep("SELECT DISTINCT * FROM (" + String.join(" UNION ALL ", affected) + ") affected");
+        if (changed.rows() > 0) {
+            Rejects.of(subject, selection).clear(run.work(), changed.sql());
+            run.counts(subject).deleted += run.work().run(dialect.delete(subject.table(), changed.sql(), Columns.equal(key().each("t"), key().hidden().each("s"))));
+            insert(run, changed.sql());
+            run.changed(subject, "SELECT * FROM " + changed.sql());
+        }
     }
 
     @Override
     public void recompute(Run run) {
-        Work work = run.work();
-        work.run("DELETE FROM " + work.name(table));
-        insert(run, "(SELECT " + computed.select() + " FROM " + from.rows() + ")");
-        work.run(dialect.createIndex(table, Indexes.name(table, "key"), key.names(), true));
-        for (Lookup lookup : lookups) {
-            work.run(dialect.createIndex(table, Indexes.name(table, lookup.name()), List.of(lookup.name(), AT), false));
-        }
-        work.session().analyze(table, Long.MAX_VALUE);
+        run.counts(subject).deleted += run.work().run("DELETE FROM " + subject.sql());
+        insert(run, run.keep("SELECT " + key().asHidden() + " FROM " + selection.from().sql(false)).sql());
     }
 
-    private void insert(Run run, String rows) {
-        Map<String, String> values = stored.columns().assignedFrom("r");
-        // Anything earlier belongs to a member's first version too.
-        String at = "CASE WHEN r._at < %1$s THEN %1$s ELSE r._at END".formatted(dialect.timestamp(Added.BEGINNING));
-        for (Lookup lookup : lookups) {
-            List<String> by = lookup.by().each("r");
-            lookup.members()
-                    .infer(
-                            run,
-                            table.name() + " " + lookup.name(),
-                            "SELECT DISTINCT %s FROM %s r WHERE r._at IS NOT NULL AND %s"
-                                    .formatted(
-                                            lookup.members().key().named(by),
-                                            rows,
-                                            by.stream()
-                                                    .map(part -> part + " IS NOT NULL")
-                                                    .collect(joining(" AND "))));
-            values.put(lookup.name(), lookup.members().lookUp(by, at));
+    private void insert(Run run, String candidates) {
+        Evaluation evaluation = new Evaluation(run, subject, candidates, key().hidden(), table -> selection.rowsOf(table, joinTime));
+        Work.Filled rows = evaluation.where(selection.where()).select(computed.select(), computed.expressions());
+        evaluation.failures().ifPresent(failures -> Rejects.of(subject, selection).add(run.work(), "", failures));
+        if (rows.rows() == 0) {
+            return;
         }
-        run.work()
-                .run("INSERT INTO %s (%s) SELECT %s FROM %s r"
-                        .formatted(
-                                run.work().name(table),
-                                stored.columns().list(),
-                                String.join(", ", values.values()),
-                                rows));
+        Map<String, String> values = stored.columns().assignedFrom("r");
+        for (Key key : keys) {
+            String at = key.at() == null ? subject.end() : notBeforeBeginning("r." + dialect.quote(key.at()));
+            values.put(key.lookup().name(), key.lookup().resolve(run, rows.sql(), key.by().each("r"), at));
+        }
+        run.counts(subject).inserted += run.work().run("INSERT INTO %s (%s) SELECT %s FROM %s r"
+                .formatted(subject.sql(), stored.columns().list(), String.join(", ", values.values()), rows.sql()));
     }
 
     private void keep(String name, String sql) {
@@ -161,39 +144,32 @@ final class Fact implements Model {
         computed.add(name, sql);
     }
 
-    private Lookup lookup(ModelConfig.Key lookup, Members members) {
-        List<String> memberKey = members.key().names();
-        if (lookup.by().size() != memberKey.size()) {
-            throw new ModelFailure(
-                    config,
-                    "the key of " + lookup.dimension() + " is " + memberKey + ", and " + lookup.name() + " gives "
-                            + lookup.by(),
-                    "List one value for each in by.");
-        }
+    private Key key(Lookup lookup, Work work) {
         List<String> names = new ArrayList<>();
         for (String by : lookup.by()) {
-            names.add("_m_by_" + lookups.size() + "_" + names.size());
-            computed.add(names.get(names.size() - 1), from.sql(by));
+            names.add("_m_by_" + keys.size() + "_" + names.size());
+            computed.add(names.get(names.size() - 1), by);
         }
-        return new Lookup(lookup.name(), members, new Columns(dialect, names));
+        String own = lookup.config().at();
+        String at = AT;
+        if (!lookup.target().isTimed() || ModelConfig.Key.CURRENT.equalsIgnoreCase(own)) {
+            at = null;
+        } else if (own != null) {
+            at = "_" + lookup.name() + AT;
+            keep(at, instant(work, own));
+        }
+        return new Key(lookup, new Columns(dialect, names), at);
+    }
+
+    private String notBeforeBeginning(String time) {
+        return "CASE WHEN %1$s < %2$s THEN %2$s ELSE %1$s END".formatted(time, subject.beginning());
     }
 
     /** A date counts as the end of that day, and a time without a zone is in the collector's. */
-    private String instant(Work work, String sql) {
-        String type = work.types("SELECT " + sql + " AS value FROM " + from.rows())
-                .values()
-                .iterator()
-                .next()
-                .toLowerCase(Locale.ROOT);
-        if (type.equals("date")) {
-            return dialect.endOfDay(sql);
-        }
-        if (!type.startsWith("timestamp") || type.endsWith("]")) {
-            throw new ModelFailure(
-                    config,
-                    "its at is " + type + ", not a date or a timestamp",
-                    "Name another column, or cast this one.");
-        }
-        return "CAST(" + sql + " AS " + dialect.type(ColumnType.of(Kind.TIMESTAMPTZ)) + ")";
+    private String instant(Work work, String expression) {
+        String sql = selection.sql(expression);
+        return Times.isDate(work, subject, expression, sql, selection.rows(null))
+                ? dialect.endOfDay(sql)
+                : "CAST(" + sql + " AS " + dialect.type(ColumnType.of(Kind.TIMESTAMPTZ)) + ")";
     }
 }

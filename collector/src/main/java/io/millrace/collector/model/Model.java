@@ -1,20 +1,43 @@
 package io.millrace.collector.model;
 
-import io.millrace.collector.ModelConfig;
+import io.millrace.collector.warehouse.Columns;
+import java.util.List;
+import java.util.Map;
+import io.millrace.collector.warehouse.Table;
 
 /** A model whose inputs are known. It plans statements for a set of affected keys; a rebuild is that plan for all. */
 interface Model {
-    ModelConfig config();
+    Subject subject();
 
-    /** A query with the model table's columns. */
+    /** A query with the columns of the model's table. */
     String template();
 
-    /** What the stored rows depend on, beside the data. If it changes, they are no longer this model's rows. */
-    String definition();
+    /** Further queries that the warehouse must accept. */
+    default List<String> probes() {
+        return List.of();
+    }
 
-    /** Brings the table up to date with a load. */
+    /** The columns that tell its rows apart, by which other models join it. */
+    Columns key();
+
+    /** Adds what its stored rows depend on, beside the data. */
+    void define(Definition definition);
+
+    /** Its working tables, each with a template. They hold nothing that {@link #recompute} cannot make again. */
+    default Map<Table, String> ownTables() {
+        return Map.of();
+    }
+
+    List<Index> indexes();
+
+    /** Brings the table up to date with what has changed in this run. */
     void follow(Run run);
 
     /** Brings the table up to date with all that the warehouse holds, keeping its surrogate keys. */
     void recompute(Run run);
+
+    /** Fills in columns that have been added to a table that is otherwise current. */
+    default void fill(Run run, List<String> columns) {
+        recompute(run);
+    }
 }

@@ -1,218 +1,198 @@
 package io.millrace.collector.model;
 
-import static java.util.stream.Collectors.toSet;
-
-import io.millrace.collector.ModelConfig;
-import io.millrace.collector.ingest.Progress;
-import io.millrace.collector.mirror.Catalog;
-import io.millrace.collector.mirror.MirrorLoad;
-import io.millrace.collector.mirror.Needs;
-import io.millrace.collector.sequence.SequenceMaster;
 import io.millrace.collector.warehouse.Bookkeeping;
-import io.millrace.collector.warehouse.Table;
-import io.millrace.collector.warehouse.Work;
+import io.millrace.collector.mirror.Catalog;
 import io.millrace.v1.CollectorStatus;
-import java.util.ArrayList;
-import java.util.HashSet;
+import io.millrace.collector.warehouse.Counts;
+import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReentrantLock;
-import org.jspecify.annotations.Nullable;
+import java.util.Map;
+import io.millrace.collector.mirror.MirrorLoad;
+import io.millrace.collector.ingest.Progress;
+import io.millrace.collector.sequence.SequenceMaster;
+import java.util.Set;
+import io.millrace.collector.warehouse.Table;
+import io.millrace.proto.UserException;
+import io.millrace.collector.warehouse.Work;
+import static java.util.stream.Collectors.joining;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 
 /**
- * Keeps every model in step with the mirrors. A model is built in a transaction of its own, and from then on follows
- * each load within that load's. One that fails is stopped, with those that use it, and all else goes on.
+ * Keeps every model in step with the mirrors, within each load's own transaction. If a model fails, the transaction is
+ * tried again: first with that model's rows screened one by one, and failing that without the model.
  */
 public final class Models {
-    private final ModelGraph graph;
+    /** How long a model's rows go on being screened after one has failed, and how often a stopped one is retried. */
+    private static final Duration WHILE = Duration.ofMinutes(1);
+
+    /** A transaction that the models take part in. It may be begun more than once. */
+    public interface Transaction {
+        /** Does all that comes before the models. {@code again} says that what was cached may no longer be true. */
+        MirrorLoad.Outcome begin(boolean again);
+
+        /** Does all that comes after them, short of committing. */
+        default void finish(Map<Table, Counts> counts) {}
+    }
+
     private final SequenceMaster sequences;
 
-    /** A model may read several sources, so with models only one load runs at a time. */
-    private final Lock turn = new ReentrantLock(true);
+    /** A model may read several sources, so with models only one load runs at a time. Without, any number do. */
+    private final ReadWriteLock turn = new ReentrantReadWriteLock(true);
 
-    private boolean prepared;
+    private final Map<String, Long> screenedSince = new HashMap<>();
+    private volatile ModelGraph graph;
+    private volatile long generation;
 
-    /** The current models, bound to the mirrors as last committed. Null when they must be compiled again. */
-    private @Nullable List<Model> running;
+    /** The current models, bound to the mirrors as last committed. */
+    private List<Model> running = List.of();
+
+    private boolean anyStopped;
+    private long nextRetryNanos;
 
     public Models(ModelGraph graph, SequenceMaster sequences) {
         this.graph = graph;
         this.sequences = sequences;
     }
 
-    public Needs needs(Table mirror) {
-        return graph.needs(mirror);
+    public ModelGraph graph() {
+        return graph;
     }
 
-    /** Runs a load, with no other under way if there are models. */
-    public void alone(Runnable load) {
-        if (graph.inOrder().isEmpty()) {
-            load.run();
-        } else {
-            inTurn(load);
-        }
+    /** Changes whenever a config is adopted, after which a loader must read its catalog again. */
+    public long generation() {
+        return generation;
     }
 
-    /** Before the first load: brings the warehouse in line with the config, and commits. */
+    /** Before the first load: brings the warehouse in line with the config. */
     public void prepare(Work work) {
-        inTurn(() -> {
-            if (prepared) {
-                return;
-            }
-            // This waits for the last commit of a collector that was killed.
-            work.run("UPDATE " + work.name(Bookkeeping.POSITIONS) + " SET token = token");
-            Progress.readAll(work).forEach(progress -> new Catalog(work, progress.source(), graph::needs).meetNeeds());
-            Set<Table> configured = graph.inOrder().stream().map(graph::table).collect(toSet());
-            ModelState.readAll(work).forEach((table, state) -> {
-                if (!configured.contains(table)) {
-                    halt(work, table, state, "it was removed from the config");
+        if (generation == 0) {
+            holding(turn.writeLock(), () -> {
+                if (generation == 0) {
+                    adopt(work, graph, Set.of());
                 }
             });
-            work.session().commit();
-            catchUp(work);
-            prepared = true;
+        }
+    }
+
+    /** Takes up a config, and recomputes the named models whatever that loses. If one of those fails, nothing changes. */
+    public void adopt(Work work, ModelGraph next, Set<String> rebuilding) {
+        holding(turn.writeLock(), () -> {
+            Bookkeeping.ensure(work);
+            for (String reader : next.config().readers()) {
+                if (!work.session().hasRole(reader)) {
+                    throw new UserException("Cannot let " + reader + " read the models: the warehouse has no such role.", "Create the role, or remove it from readers in collector.yaml. DuckDB has no roles.");
+                }
+            }
+            attempt(work, next, true, rebuilding, again -> {
+                // This waits for the last commit of a collector that was killed.
+                work.run("UPDATE " + work.name(Bookkeeping.POSITIONS) + " SET token = token");
+                Progress.readAll(work).forEach(progress -> new Catalog(work, progress.source(), next::needs).meetNeeds());
+                return MirrorLoad.Outcome.NOTHING;
+            });
+            graph = next;
+            generation++;
         });
     }
 
-    /**
-     * Updates the current models within a load's transaction.
-     *
-     * @throws ModelFailure after which the caller rolls back, calls {@link #stop}, and loads again
-     */
-    public void follow(Work work, MirrorLoad.Outcome load) {
-        if (graph.inOrder().isEmpty()) {
-            return;
-        }
-        List<Model> models = running == null || load.reshaped() ? compileCurrent(work) : running;
-        running = load.reshaped() ? null : models;
-        Run run = new Run(work, sequences, load);
-        for (Model model : models) {
-            ModelFailure.blame(model.config(), work, () -> {
-                if (load.emptied().contains(ModelGraph.mirror(model.config()))) {
-                    model.recompute(run);
-                } else {
-                    model.follow(run);
-                }
-                return model;
-            });
-        }
-    }
-
-    /** Stops a model and those that use it, and commits. */
-    public void stop(Work work, ModelFailure failure) {
-        running = null;
-        Map<Table, ModelState> states = ModelState.readAll(work);
-        Set<String> stopped = new HashSet<>();
-        for (ModelConfig config : graph.inOrder()) {
-            boolean failed = config.name().equals(failure.model());
-            if (failed || graph.uses(config).stream().anyMatch(stopped::contains)) {
-                stopped.add(config.name());
-                Table table = graph.table(config);
-                String problem = failed
-                        ? String.valueOf(failure.getMessage())
-                        : "it uses " + failure.model() + ", which has stopped";
-                halt(work, table, states.getOrDefault(table, ModelState.UNBUILT), problem);
+    /** Runs a transaction with the models following it, and commits. After a failure it has been rolled back. */
+    public void commit(Work work, Transaction transaction) {
+        boolean[] done = {false};
+        holding(turn.readLock(), () -> {
+            if (graph.isEmpty()) {
+                undoOnFailure(work, () -> {
+                    transaction.finish(transaction.begin(false).counts());
+                    work.session().commit();
+                });
+                done[0] = true;
             }
+        });
+        if (!done[0]) {
+            holding(turn.writeLock(), () -> attempt(work, graph, anyStopped && System.nanoTime() - nextRetryNanos > 0, Set.of(), transaction));
         }
-        work.session().commit();
     }
 
-    /** Builds each model that is not current and whose tables are loaded, and commits. */
-    public void catchUp(Work work) {
-        if (graph.inOrder().isEmpty()) {
-            return;
-        }
-        running = null;
-        Compiler compiler = new Compiler(work, graph);
-        Set<String> current = new HashSet<>();
-        for (ModelConfig config : graph.inOrder()) {
+    private void attempt(Work work, ModelGraph models, boolean retrying, Set<String> rebuilding, Transaction transaction) {
+        screenedSince.values().removeIf(since -> System.nanoTime() - since > WHILE.toNanos());
+        Map<String, ModelFailure> failures = new HashMap<>();
+        long startNanos = System.nanoTime();
+        for (boolean again = false; ; again = true) {
+            boolean isRepeat = again;
             try {
-                compiler.requireTables(config);
-                if (compiler.awaited(config).isEmpty() && current.containsAll(graph.uses(config))) {
-                    build(work, compiler.compile(config));
-                    current.add(config.name());
-                }
-                work.session().commit();
+                undoOnFailure(work, () -> once(work, models, transaction, isRepeat, failures, retrying, rebuilding));
+                break;
             } catch (ModelFailure e) {
-                work.session().rollback();
-                stop(work, e);
-            }
-        }
-    }
-
-    /** The state of each model. The warehouse is {@code inUse} once it has the bookkeeping tables. */
-    public List<CollectorStatus.Model> status(Work work, boolean inUse) {
-        Map<Table, ModelState> states = inUse ? ModelState.readAll(work) : Map.of();
-        List<CollectorStatus.Model> models = new ArrayList<>();
-        for (ModelConfig config : graph.inOrder()) {
-            ModelState state = states.getOrDefault(graph.table(config), ModelState.UNBUILT);
-            CollectorStatus.Model.Builder model =
-                    CollectorStatus.Model.newBuilder().setName(config.name());
-            if (!state.problem().isEmpty()) {
-                model.setState(CollectorStatus.Model.State.STATE_STOPPED).setDetail(state.problem());
-            } else if (!state.isCurrent()) {
-                List<String> inputs = new ArrayList<>(List.of(config.from()));
-                inputs.addAll(graph.uses(config));
-                model.setState(CollectorStatus.Model.State.STATE_WAITING)
-                        .setDetail("it needs " + String.join(", ", inputs));
-            }
-            models.add(model.build());
-        }
-        return models;
-    }
-
-    private void build(Work work, Model model) {
-        Table table = graph.table(model.config());
-        Map<Table, ModelState> states = ModelState.readAll(work);
-        ModelState state = states.getOrDefault(table, ModelState.UNBUILT);
-        boolean wasThere = work.exists(table);
-        ModelFailure.blame(model.config(), work, () -> {
-            ModelTable.ensure(work, model, table, state);
-            if (!state.isCurrent() || !wasThere) {
-                model.recompute(new Run(work, sequences, MirrorLoad.Outcome.NOTHING));
-                new ModelState(model.definition(), "").save(work, table);
-                Bookkeeping.event(work, table, "built", "");
-                for (ModelConfig user : graph.inOrder()) {
-                    ModelState used = states.get(graph.table(user));
-                    if (used != null && used.isCurrent() && graph.uses(user).contains(table.name())) {
-                        halt(work, graph.table(user), used, table.name() + " was built again");
-                    }
+                boolean worthScreening = e.fault() == ModelFailure.Cause.VALUE && screenedSince.putIfAbsent(e.model(), System.nanoTime()) == null;
+                if (!worthScreening && failures.put(e.model(), e) != null) {
+                    throw e;
                 }
             }
-            return model;
-        });
+        }
+        if (retrying || !failures.isEmpty()) {
+            // However costly a retry is, it takes no more than a tenth of the time.
+            nextRetryNanos = System.nanoTime() + Math.max(WHILE.toNanos(), 10 * (System.nanoTime() - startNanos));
+        }
     }
 
-    private List<Model> compileCurrent(Work work) {
-        Compiler compiler = new Compiler(work, graph);
-        Map<Table, ModelState> states = ModelState.readAll(work);
-        List<Model> models = new ArrayList<>();
-        for (ModelConfig config : graph.inOrder()) {
-            ModelState state = states.getOrDefault(graph.table(config), ModelState.UNBUILT);
-            if (state.isCurrent()) {
-                Model model = compiler.compile(config);
-                ModelTable.ensure(work, model, graph.table(config), state);
-                models.add(model);
+    private void once(Work work, ModelGraph models, Transaction transaction, boolean again, Map<String, ModelFailure> failures, boolean retrying, Set<String> rebuilding) {
+        MirrorLoad.Outcome load = transaction.begin(again);
+        Run run = new Run(work, sequences, load, screenedSince.keySet());
+        List<Model> current = running;
+        boolean stopped = anyStopped;
+        if (retrying || load.reshaped() || !failures.isEmpty()) {
+            Pass pass = new Pass(run, models);
+            current = pass.over(failures, retrying || load.reshaped(), rebuilding);
+            stopped = pass.anyStopped();
+            requireRebuilt(work, models, current, rebuilding);
+        } else {
+            for (Model model : running) {
+                ModelFailure.running(model.subject().config(), work, () -> Pass.follow(run, models, model));
             }
         }
-        return models;
+        transaction.finish(run.counts());
+        // If the commit's outcome is unknown, so is which models are current.
+        anyStopped = true;
+        long retry = nextRetryNanos;
+        nextRetryNanos = System.nanoTime();
+        work.session().commit();
+        running = current;
+        anyStopped = stopped;
+        nextRetryNanos = retry;
     }
 
-    private static void halt(Work work, Table table, ModelState state, String problem) {
-        if (!state.problem().equals(problem)) {
-            new ModelState(state.definition(), problem).save(work, table);
-            Bookkeeping.event(work, table, "stopped", problem);
+    private static void requireRebuilt(Work work, ModelGraph models, List<Model> current, Set<String> rebuilding) {
+        for (String name : rebuilding) {
+            if (current.stream().noneMatch(model -> model.subject().config().name().equals(name))) {
+                String detail = ModelReport.of(work, models).stream()
+                        .filter(model -> model.getName().equals(name))
+                        .map(CollectorStatus.Model::getDetail)
+                        .collect(joining());
+                throw new UserException("Cannot rebuild " + name + ": " + detail, "Nothing was changed.");
+            }
         }
     }
 
-    private void inTurn(Runnable work) {
-        turn.lock();
+    private static void undoOnFailure(Work work, Runnable transaction) {
         try {
-            work.run();
+            transaction.run();
+        } catch (RuntimeException e) {
+            try {
+                work.session().rollback();
+            } catch (RuntimeException lost) {
+                e.addSuppressed(lost);
+            }
+            throw e;
+        }
+    }
+
+    private static void holding(Lock lock, Runnable action) {
+        lock.lock();
+        try {
+            action.run();
         } finally {
-            turn.unlock();
+            lock.unlock();
         }
     }
 }

@@ -1,53 +1,84 @@
 package io.millrace.collector.model;
 
-import static java.util.stream.Collectors.joining;
-
-import io.millrace.collector.ModelConfig;
-import io.millrace.collector.mirror.Names;
 import io.millrace.collector.warehouse.Columns;
-import io.millrace.collector.warehouse.Dialect;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import io.millrace.collector.mirror.Mirror;
+import io.millrace.collector.ModelConfig;
+import io.millrace.collector.mirror.Names;
+import static java.util.Objects.requireNonNull;
 
-/** A model's columns, each with the SQL that computes it. */
+/** Columns, each with the SQL that computes it. */
 final class Outputs {
-    private final ModelConfig config;
-    private final Dialect dialect;
+    private final Subject subject;
     private final Map<String, String> sql = new LinkedHashMap<>();
 
-    Outputs(ModelConfig config, Dialect dialect) {
-        this.config = config;
-        this.dialect = dialect;
+    Outputs(Subject subject) {
+        this.subject = subject;
+    }
+
+    /** The columns that the user named or, if none, all of the first table's, under the names that its history uses. */
+    static List<ModelConfig.Output> orAll(List<ModelConfig.Output> named, Selection selection) {
+        Mirror mirror = selection.from().mirror();
+        return named.isEmpty() && mirror != null
+                ? mirror.columns().stream().map(column -> new ModelConfig.Output(column.historyName(), column.name())).toList()
+                : named;
+    }
+
+    /** A column's name: for {@code city.name} in a list of plain columns, just {@code name}. */
+    static String name(ModelConfig.Output output, Selection selection) {
+        return output.name().equalsIgnoreCase(output.expression().strip())
+                ? selection.plain(output.expression()).map(Selection.Reference::column).orElse(output.name())
+                : output.name();
     }
 
     /** Adds a column, and returns false if it was there already with the same meaning. */
     boolean add(String name, String expression) {
         String before = sql.putIfAbsent(name, expression);
         if (before != null && !before.equals(expression)) {
-            throw new ModelFailure(
-                    config,
-                    "it would have two columns named " + name,
-                    "Give one another name, as in columns: {other_name: " + name + "}.");
+            throw subject.invalid("it would have two columns named " + name, "Give one of them, or the model, another name.");
         }
         if (!Names.fits(name)) {
-            throw new ModelFailure(config, "the column name " + name + " is too long", "Use at most 63 bytes.");
+            throw subject.invalid("the column name " + name + " is too long", "Use at most 63 bytes.");
         }
         return before == null;
     }
 
+    boolean add(ModelConfig.Output output, Selection selection) {
+        return add(name(output, selection), selection.sql(output.expression()));
+    }
+
+    void addAll(Outputs others) {
+        others.sql.forEach(this::add);
+    }
+
+    void addKeyOf(Relation relation) {
+        relation.key().names().forEach(name -> add(name, relation.column(name)));
+    }
+
+    boolean isEmpty() {
+        return sql.isEmpty();
+    }
+
     Columns columns() {
-        return new Columns(dialect, List.copyOf(sql.keySet()));
+        return new Columns(subject.dialect(), List.copyOf(sql.keySet()));
     }
 
-    /** {@code expression AS "name", ...} for all columns. */
+    List<String> expressions() {
+        return List.copyOf(sql.values());
+    }
+
+    String expression(String name) {
+        return requireNonNull(sql.get(name));
+    }
+
+    /** {@code expression AS "name", ...} */
     String select() {
-        return select(columns().names());
+        return columns().named(expressions());
     }
 
-    String select(List<String> names) {
-        return names.stream()
-                .map(name -> sql.get(name) + " AS " + dialect.quote(name))
-                .collect(joining(", "));
+    void define(Definition definition) {
+        sql.forEach(definition::column);
     }
 }

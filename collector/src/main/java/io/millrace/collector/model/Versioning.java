@@ -3,12 +3,12 @@ package io.millrace.collector.model;
 import io.millrace.collector.mirror.Added;
 import io.millrace.collector.warehouse.Columns;
 import io.millrace.collector.warehouse.Dialect;
-import io.millrace.collector.warehouse.Stage;
-import io.millrace.collector.warehouse.StoredColumn;
-import io.millrace.collector.warehouse.Work;
 import io.millrace.proto.shape.Kind;
 import java.util.List;
 import java.util.Map;
+import io.millrace.collector.warehouse.Stage;
+import io.millrace.collector.warehouse.StoredColumn;
+import io.millrace.collector.warehouse.Work;
 
 /**
  * Works out affected members' versions again from history, starting just before each one's earliest change, and merges
@@ -18,123 +18,131 @@ import java.util.Map;
 final class Versioning {
     private static final List<StoredColumn> MOVES = List.of(new StoredColumn("_m_key", Kind.INT64), Added.AT);
 
+    private final Subject subject;
+    private final Selection selection;
+    private final Attributes attributes;
     private final Members members;
-    private final Input from;
-    private final Outputs outputs;
-    private final Columns attributes;
     private final Dialect dialect;
     private final Columns key;
-    private final Columns values;
-    private final String beginning;
 
-    Versioning(Members members, Input from, Outputs outputs, Columns attributes) {
-        this.members = members;
-        this.from = from;
-        this.outputs = outputs;
+    Versioning(Subject subject, Selection selection, Attributes attributes, Members members) {
+        this.subject = subject;
+        this.selection = selection;
         this.attributes = attributes;
-        dialect = members.dialect();
-        key = members.key();
-        values = key.plus(attributes.names());
-        beginning = dialect.timestamp(Added.BEGINNING);
+        this.members = members;
+        dialect = subject.dialect();
+        key = selection.from().key();
     }
 
-    /** {@code affected} gives each member's key once, under hidden names, with the time of its earliest change. */
-    void redo(Run run, String affected) {
+    /** A query that names every member, present or past, as changed at the beginning. */
+    String everyMember() {
+        return "SELECT %1$s, %2$s AS _m_at FROM %3$s UNION SELECT %1$s, %2$s FROM %4$s WHERE %5$s <> 0"
+                .formatted(key.asHidden(), subject.beginning(), selection.from().sql(true), subject.sql(), members.surrogate());
+    }
+
+    /**
+     * Redoes some members, and returns a table of their keys.
+     *
+     * @param affected gives each member's key once, under hidden names, with the time of its earliest change
+     */
+    String redo(Run run, String affected) {
         Work work = run.work();
-        String starts = scratch(work, "starts", starts(affected));
-        String next = scratch(work, "next", versions(starts));
-        String sameVersion = key.match("t", "s") + " AND t.valid_from = s.valid_from";
-        Stage moves = new Stage(work, members.table().name() + " moves", MOVES);
-        moves.insert("""
-                SELECT t.%s, %s FROM %s t JOIN %s a ON %s
-                WHERE t.valid_to > a._m_start AND NOT t.is_inferred AND NOT EXISTS (SELECT 1 FROM %s s WHERE %s)""".formatted(
-                        members.surrogateSql(),
-                        beginning,
-                        members.name(),
-                        starts,
-                        Columns.equal(key.each("t"), key.hidden().each("a")),
-                        next,
-                        sameVersion));
-        if (!moves.isEmpty()) {
-            work.run(dialect.delete(members.table(), moves.sql(), "t." + members.surrogateSql() + " = s._m_key"));
+        String starts = run.keep(starts(affected)).sql();
+        Rejects.of(subject, selection).clear(work, starts);
+        Work.Filled next = versions(run, starts, true);
+        Stage moves = run.stage(MOVES);
+        dropLost(run, starts, next.sql(), moves);
+        if (next.rows() > 0) {
+            update(run, next.sql());
+            addNew(run, next.sql(), moves);
+            overwrite(run, attributes.overwrittenNeedWholePast() ? versions(run, fromBeginning(starts), false).sql() : next.sql());
         }
-        Columns stored = attributes.plus(List.of(Added.VALID_TO.name()));
+        if (!moves.isEmpty()) {
+            run.moved(subject, moves);
+            run.changed(subject, "SELECT _m_key AS _m_k1 FROM " + moves.sql());
+        }
+        return starts;
+    }
+
+    /** Gives new columns of each stored version the values that the member had at that version's last instant. */
+    void fill(Run run, Columns columns) {
+        String whole = versions(run, fromBeginning("(" + everyMember() + ")"), true).sql();
+        run.counts(subject).updated += run.work().run(dialect.update(subject.table(), columns.assignedFrom("s"), whole,
+                key.match("t", "s") + " AND s.valid_from < t.valid_to AND s.valid_to >= t.valid_to"));
+    }
+
+    /**
+     * For each member, the instant from which to work, and the start of the version that covers it. If the member was
+     * absent just before its change, that is the last instant at which it was present.
+     */
+    private String starts(String affected) {
+        return """
+                SELECT %1$s, CASE WHEN d.valid_to <= a._m_at THEN %2$s ELSE a._m_at END AS _m_start, d.valid_from AS _m_latest
+                FROM (SELECT a.*, (SELECT max(d.valid_from) FROM %3$s d WHERE %4$s AND d.valid_from <= a._m_at) AS _m_latest
+                      FROM (SELECT %5$s, %6$s AS _m_at FROM (%7$s) changed) a) a
+                LEFT JOIN %3$s d ON %4$s AND d.valid_from = a._m_latest"""
+                .formatted(key.hidden().list("a"), dialect.plusMicros("d.valid_to", "-1"), subject.sql(), Columns.equal(key.each("d"), key.hidden().each("a")),
+                        key.hidden().list(), dialect.plusMicros("_m_at", "-1"), affected);
+    }
+
+    private String fromBeginning(String keys) {
+        return "(SELECT %s, %s AS _m_start, %s AS _m_latest FROM %s members)"
+                .formatted(key.hidden().list(), dialect.plusMicros(subject.beginning(), "-1"), subject.beginning(), keys);
+    }
+
+    private Work.Filled versions(Run run, String starts, boolean listRejects) {
+        Columns carried = Timeline.columns(selection);
+        Evaluation evaluation = new Evaluation(run, subject, Timeline.stretches(run, selection, starts), carried, selection::versionsOf);
+        Outputs computed = attributes.computed();
+        String states = evaluation.where(selection.where())
+                .select(carried.list("_m_a") + (computed.isEmpty() ? "" : ", " + computed.select()), computed.expressions())
+                .sql();
+        if (listRejects) {
+            evaluation.failures().ifPresent(failures -> Rejects.of(subject, selection)
+                    .add(run.work(), "", "SELECT * FROM (" + failures + ") failed WHERE _m_until = " + subject.end()));
+        }
+        return run.keep(attributes.versions(states));
+    }
+
+    private void dropLost(Run run, String starts, String next, Stage moves) {
+        moves.insert("""
+                SELECT t.%s, CAST('-infinity' AS %s) FROM %s t JOIN %s a ON %s
+                WHERE t.valid_to > a._m_start AND NOT t.is_inferred AND NOT EXISTS (SELECT 1 FROM %s s WHERE %s)"""
+                .formatted(members.surrogate(), dialect.type(Added.AT.type()), subject.sql(), starts, Columns.equal(key.each("t"), key.hidden().each("a")), next, sameVersion()));
+        if (!moves.isEmpty()) {
+            run.counts(subject).deleted += run.work().run(dialect.delete(subject.table(), moves.sql(), "t." + members.surrogate() + " = s._m_key"));
+        }
+    }
+
+    private void update(Run run, String next) {
+        Columns stored = key.plus(attributes.stored().columns().names()).plus(List.of(Added.VALID_TO.name()));
         Map<String, String> assignments = stored.assignedFrom("s");
         assignments.put(Added.IS_CURRENT.name(), members.isOpen("s.valid_to"));
-        assignments.put("is_inferred", "FALSE");
-        work.run(dialect.update(
-                members.table(),
-                assignments,
-                next,
-                "%s AND (t.is_inferred OR %s)"
-                        .formatted(sameVersion, dialect.differs(stored.each("t"), stored.each("s")))));
-        String added = scratch(
-                work,
-                "added",
-                "SELECT * FROM %s s WHERE NOT EXISTS (SELECT 1 FROM %s t WHERE %s)"
-                        .formatted(next, members.name(), sameVersion));
-        long count = work.count("SELECT 1 FROM " + added);
-        if (count > 0) {
-            moves.insert("SELECT * FROM (SELECT %s AS _m_key, a.valid_from FROM %s a) earlier WHERE _m_key <> 0"
-                    .formatted(members.lookUp(key.each("a"), "a.valid_from"), added));
-            members.insert(run, count, values.list(), "SELECT * FROM " + added, false);
-        }
-        if (!moves.isEmpty()) {
-            run.moves().put(members.table().name(), moves);
+        assignments.put(Members.IS_INFERRED, "FALSE");
+        String changed = "%s AND (t.is_inferred OR %s)".formatted(sameVersion(), dialect.differs(stored.each("t"), stored.each("s")));
+        run.counts(subject).updated += run.work().run(dialect.update(subject.table(), assignments, next, changed));
+    }
+
+    private void addNew(Run run, String next, Stage moves) {
+        Work.Filled added = run.keep("SELECT * FROM %s s WHERE NOT EXISTS (SELECT 1 FROM %s t WHERE %s)".formatted(next, subject.sql(), sameVersion()));
+        if (added.rows() > 0) {
+            moves.insert("SELECT %s, a.valid_from FROM %s a WHERE a.valid_from > %s"
+                    .formatted(members.lookUp(key.each("a"), "a.valid_from", "NULL"), added.sql(), subject.beginning()));
+            members.insert(run, added, key.plus(attributes.stored().columns().names()), false);
         }
     }
 
-    /** For each member: the instant before its change, the version begun by then, and whether any had ended by then. */
-    private String starts(String affected) {
-        String ofMember = "FROM %s d WHERE %s"
-                .formatted(
-                        members.name(),
-                        Columns.equal(key.each("d"), key.hidden().each("a")));
-        return """
-                SELECT a.*, (SELECT max(d.valid_from) %1$s AND d.valid_from <= a._m_start) AS _m_latest,
-                       CASE WHEN EXISTS (SELECT 1 %1$s AND d.valid_to <= a._m_start) THEN 1 ELSE 0 END AS _m_ended
-                FROM (SELECT %2$s, %3$s AS _m_start FROM (%4$s) changed) a""".formatted(ofMember, key.hidden().list(), dialect.plusMicros("_m_at", "-1"), affected);
+    private void overwrite(Run run, String versions) {
+        Columns overwritten = attributes.overwritten();
+        if (!overwritten.names().isEmpty()) {
+            String onePerMember = "(SELECT * FROM (SELECT v.*, row_number() OVER (PARTITION BY %s ORDER BY valid_from) AS _m_place FROM %s v) v WHERE _m_place = 1)"
+                    .formatted(key.list(), versions);
+            run.counts(subject).updated += run.work().run(dialect.update(subject.table(), overwritten.assignedFrom("s"), onePerMember,
+                    key.match("t", "s") + " AND " + dialect.differs(overwritten.each("t"), overwritten.each("s"))));
+        }
     }
 
-    /** The member's values over each stretch of time in which its source row stayed the same. */
-    private String states(String starts) {
-        return """
-                SELECT %1$s, GREATEST(%2$s._m_from, _m_a._m_start) AS _m_at, %2$s._m_to AS _m_until,
-                       _m_a._m_start, _m_a._m_latest, _m_a._m_ended
-                FROM %3$s _m_a JOIN %4$s ON %5$s AND %2$s._m_to > _m_a._m_start""".formatted(
-                        outputs.select(values.names()),
-                        from.alias(),
-                        starts,
-                        from.versions(),
-                        Columns.equal(key.each(from.alias()), key.hidden().each("_m_a")));
-    }
-
-    /** Joins states that touch and have equal values. A member's first version reaches back to the beginning. */
-    private String versions(String starts) {
-        String window = "OVER (PARTITION BY " + key.list() + " ORDER BY _m_at)";
-        List<String> now = attributes.each("states");
-        String same = now.isEmpty()
-                ? ""
-                : " AND NOT "
-                        + dialect.differs(
-                                now,
-                                now.stream()
-                                        .map(value -> "lag(" + value + ") " + window)
-                                        .toList());
-        return """
-                SELECT %1$s,
-                       CASE WHEN _m_before IS NOT NULL THEN _m_at
-                            WHEN _m_at = _m_start THEN COALESCE(_m_latest, %2$s)
-                            WHEN _m_ended = 1 THEN _m_at
-                            ELSE %2$s END AS valid_from,
-                       COALESCE(lead(_m_before) %3$s, _m_last) AS valid_to
-                FROM (SELECT states.*, lag(_m_until) %3$s AS _m_before, max(_m_until) OVER (PARTITION BY %4$s) AS _m_last,
-                             CASE WHEN lag(_m_until) %3$s = _m_at%5$s THEN 0 ELSE 1 END AS _m_new
-                      FROM (%6$s) states) marked
-                WHERE _m_new = 1""".formatted(values.list(), beginning, window, key.list(), same, states(starts));
-    }
-
-    private String scratch(Work work, String purpose, String select) {
-        return work.name(work.materialize(members.table().name() + " " + purpose, select));
+    private String sameVersion() {
+        return key.match("t", "s") + " AND t.valid_from = s.valid_from";
     }
 }

@@ -1,5 +1,7 @@
 package io.millrace.collector.verify;
 
+import io.millrace.collector.CollectorConfig;
+import io.millrace.collector.mirror.Needs;
 import io.millrace.collector.mirror.Added;
 import io.millrace.collector.mirror.Mirror;
 import io.millrace.collector.mirror.Misfits;
@@ -45,8 +47,8 @@ public final class Comparison implements AutoCloseable {
         Rows.forEach(payload, asEntries(SOURCE));
     }
 
-    /** The mirror must be at the cut that held the digests. */
-    public TableVerdict with(Work work, Mirror mirror) {
+    /** The mirror must be at the cut that held the digests. Differences that its modes call for do not count. */
+    public TableVerdict with(Work work, Mirror mirror, Needs needs) {
         readMirror(work, mirror);
         if (mirror.hasMisfits()) {
             List<StoredColumn> columns =
@@ -55,7 +57,7 @@ public final class Comparison implements AutoCloseable {
             misfits.insert(Misfits.current(work, mirror));
             work.session().scan(misfits.table(), columns, asEntries(MISFIT));
         }
-        return compare(mirror);
+        return compare(mirror, needs);
     }
 
     @Override
@@ -69,10 +71,17 @@ public final class Comparison implements AutoCloseable {
         if (mirror.isBag()) {
             columns.add(Added.ROW_HASH);
         }
+        if (mirror.hasDeleteTime() && !mirror.isBag()) {
+            columns.add(Added.DELETED_AT);
+        }
+        boolean flags = columns.contains(Added.DELETED_AT);
         RowReader cells = new RowReader();
         work.session().scan(mirror.table(), columns, (row, offset, length) -> {
+            if (flags && lastCell(cells.reset(row, offset, length)).hasValue()) {
+                return;
+            }
             UUID identity =
-                    mirror.isBag() ? lastCell(cells.reset(row, offset, length)) : digest.identity(row, offset, length);
+                    mirror.isBag() ? rowHash(lastCell(cells.reset(row, offset, length))) : digest.identity(row, offset, length);
             entry.clear().uuidCell(identity);
             add(WAREHOUSE).longCell(digest.digest(row, offset, length));
             digest.keyCells(row, offset, length, entry);
@@ -80,12 +89,16 @@ public final class Comparison implements AutoCloseable {
         });
     }
 
-    private static UUID lastCell(RowReader cells) {
+    private static RowReader lastCell(RowReader cells) {
         boolean more = true;
         while (more) {
             more = cells.next();
         }
-        return cells.hasValue() ? cells.asUuid() : new UUID(0, 0);
+        return cells;
+    }
+
+    private static UUID rowHash(RowReader cell) {
+        return cell.hasValue() ? cell.asUuid() : new UUID(0, 0);
     }
 
     /** Takes rows of an identity, a digest and perhaps a key. */
@@ -101,7 +114,7 @@ public final class Comparison implements AutoCloseable {
         return entry.putInt(side).putLong(0);
     }
 
-    private TableVerdict compare(Mirror mirror) {
+    private TableVerdict compare(Mirror mirror, Needs needs) {
         TableVerdict.Builder verdict =
                 TableVerdict.newBuilder().setTable(mirror.table().toString());
         Entries entries = sorter.sorted();
@@ -135,15 +148,15 @@ public final class Comparison implements AutoCloseable {
                 more = entries.next();
             } while (more && entries.continues(group));
             long paired = Math.min(inSource, inWarehouse);
-            long different = Math.max(0, paired - equal);
+            long different = needs.merge() == CollectorConfig.Merge.INSERT_ONLY ? 0 : Math.max(0, paired - equal);
+            long missing = needs.merge() == CollectorConfig.Merge.UPDATE_ONLY ? 0 : inSource - paired;
+            long extra = inWarehouse - Math.max(paired, needs.deletes() == CollectorConfig.Deletes.IGNORE ? Math.min(1, inWarehouse) : 0);
             verdict.setSourceRows(verdict.getSourceRows() + inSource)
-                    .setMissing(verdict.getMissing() + inSource - paired)
-                    .setExtra(verdict.getExtra() + inWarehouse - paired)
+                    .setMissing(verdict.getMissing() + missing)
+                    .setExtra(verdict.getExtra() + extra)
                     .setDifferent(verdict.getDifferent() + different);
-            if ((different > 0 || inSource != inWarehouse)
-                    && verdict.getExamplesCount() < EXAMPLES
-                    && !mirror.isBag()) {
-                String what = different > 0 ? "different" : inSource > inWarehouse ? "missing" : "extra";
+            if (different + missing + extra > 0 && verdict.getExamplesCount() < EXAMPLES && !mirror.isBag()) {
+                String what = different > 0 ? "different" : missing > 0 ? "missing" : "extra";
                 verdict.addExamples(what + ": " + mirror.describeKey(cells.reset(key)));
             }
         }

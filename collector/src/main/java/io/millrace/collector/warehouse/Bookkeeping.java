@@ -1,5 +1,7 @@
 package io.millrace.collector.warehouse;
 
+import java.util.Set;
+import static java.util.stream.Collectors.joining;
 import io.millrace.proto.Micros;
 import io.millrace.proto.UserException;
 import io.millrace.proto.shape.Kind;
@@ -23,9 +25,29 @@ public final class Bookkeeping {
     public static final Table MISFITS = new Table(SCHEMA, "misfits");
     public static final Table EVENTS = new Table(SCHEMA, "events");
     public static final Table MODELS = new Table(SCHEMA, "models");
+    public static final Table MODEL_PARTS = new Table(SCHEMA, "model_parts");
+    public static final Table REJECTS = new Table(SCHEMA, "rejects");
+    public static final Table WARNINGS = new Table(SCHEMA, "warnings");
+    public static final Table LOADS = new Table(SCHEMA, "loads");
+    public static final Table LOAD_TABLES = new Table(SCHEMA, "load_tables");
 
     private static final Table FORMAT = new Table(SCHEMA, "format");
     private static final int VERSION = 1;
+
+    /** Its tables are named without their catalog, so that a DuckDB file can be renamed. */
+    private static final String FRESHNESS = """
+            CREATE VIEW %s AS
+            SELECT m.source AS table_schema, m.mirror AS table_name, lower(m.state) AS state,
+                   CASE WHEN m.state = 'CURRENT' THEN p.source_time END AS current_as_of
+            FROM millrace.mirrors m JOIN millrace.positions p ON p.source = m.source
+            UNION ALL
+            SELECT m.table_schema, m.table_name, CASE WHEN m.problem = '' THEN 'current' ELSE 'stopped' END,
+                   CASE WHEN m.problem = '' THEN (
+                       SELECT min(p.source_time) FROM millrace.model_parts d JOIN millrace.positions p ON p.source = d.part
+                       WHERE d.sort = 'SOURCE' AND d.table_schema = m.table_schema AND d.table_name = m.table_name) END
+            FROM millrace.models m WHERE m.table_schema <> 'millrace'
+            """;
+
     private static final Logger LOG = System.getLogger(Bookkeeping.class.getName());
 
     private Bookkeeping() {}
@@ -63,7 +85,8 @@ public final class Bookkeeping {
             create(work, MIRRORS, """
                     source TEXT, mirror TEXT, number INT32, history TEXT, source_schema TEXT, source_table TEXT,
                     in_default_schema BOOLEAN, stream_id INT32, lineage INT64, key_deferred BOOLEAN, state TEXT, detail TEXT,
-                    loaded BOOLEAN, indexed BOOLEAN, recording BOOLEAN, has_insert_time BOOLEAN, has_misfits BOOLEAN, last_row_id INT64
+                    loaded BOOLEAN, indexed BOOLEAN, recording BOOLEAN, has_insert_time BOOLEAN, has_misfits BOOLEAN, last_row_id INT64,
+                    has_delete_time BOOLEAN, recorded_since INT64
                     """, "source", "mirror");
             create(work, COLUMN_MAP, """
                     source TEXT, mirror TEXT, mirror_column TEXT, history_column TEXT, source_column TEXT, source_id INT32,
@@ -77,12 +100,19 @@ public final class Bookkeeping {
             work.run(
                     work.dialect().createIndex(MISFITS, "misfits_row", List.of("source", "mirror", "row_hash"), false));
             create(work, EVENTS, "happened_at TIMESTAMPTZ, source TEXT, table_name TEXT, kind TEXT, detail TEXT");
-            create(
-                    work,
-                    MODELS,
-                    "model_schema TEXT, model TEXT, definition TEXT, problem TEXT",
-                    "model_schema",
-                    "model");
+            create(work, MODELS, "table_schema TEXT, table_name TEXT, model TEXT, problem TEXT, invalid BOOLEAN", "table_schema", "table_name");
+            create(work, MODEL_PARTS, "table_schema TEXT, table_name TEXT, sort TEXT, part TEXT, definition TEXT");
+            for (Table list : List.of(REJECTS, WARNINGS)) {
+                create(work, list, "table_schema TEXT, table_name TEXT, row_key TEXT, model TEXT, rule TEXT, reason TEXT, found_at TIMESTAMPTZ");
+                work.run(work.dialect().createIndex(list, list.name() + "_row", List.of("table_schema", "table_name", "model", "row_key"), false));
+            }
+            create(work, LOADS, """
+                    load_id INT64, source TEXT, started_at TIMESTAMPTZ, ended_at TIMESTAMPTZ, source_time TIMESTAMPTZ,
+                    first_batch INT64, last_batch INT64
+                    """, "load_id", "source");
+            create(work, LOAD_TABLES, "load_id INT64, table_schema TEXT, table_name TEXT, inserted INT64, updated INT64, deleted INT64");
+            work.run(work.dialect().createIndex(LOAD_TABLES, "load_tables_load", List.of("load_id"), false));
+            work.run(FRESHNESS.formatted(work.name(new Table(SCHEMA, "freshness"))));
             create(work, FORMAT, "version INT32");
             insert(work, FORMAT, VERSION);
         }
@@ -97,8 +127,19 @@ public final class Bookkeeping {
 
     /** Records something that happened to a mirror or a model. */
     public static void event(Work work, Table table, String kind, String detail) {
-        LOG.log(Level.INFO, table + ": " + kind + (detail.isEmpty() ? "" : ": " + detail));
+        LOG.log(kind.equals("reload") ? Level.WARNING : Level.INFO, table + ": " + kind + (detail.isEmpty() ? "" : ": " + detail));
         insert(work, EVENTS, time(Micros.now()), table.schema(), table.name(), kind, detail);
+    }
+
+    /** The source time that all of these sources are loaded up to, or 0. */
+    public static long sourceTime(Work work, Set<String> sources) {
+        String names = sources.stream().map(work.dialect()::text).collect(joining(", "));
+        return work
+                .session()
+                .query("SELECT source_time FROM " + work.name(POSITIONS) + " WHERE source IN (" + names + ")", row -> Micros.of(row.getObject(1, OffsetDateTime.class).toInstant()))
+                .stream()
+                .min(Long::compare)
+                .orElse(0L);
     }
 
     /** Microseconds since 1970, as a statement's parameter. */

@@ -75,4 +75,11 @@ public record Columns(Dialect dialect, List<String> names) {
                 .mapToObj(i -> left.get(i) + " = " + right.get(i))
                 .collect(joining(" AND "));
     }
+
+    /** Pairwise {@link Dialect#same}. With no pairs it always holds. */
+    public static String same(Dialect dialect, List<String> left, List<String> right) {
+        return left.isEmpty()
+                ? "1 = 1"
+                : IntStream.range(0, left.size()).mapToObj(i -> dialect.same(left.get(i), right.get(i))).collect(joining(" AND "));
+    }
 }

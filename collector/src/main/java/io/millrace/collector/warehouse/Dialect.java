@@ -1,5 +1,6 @@
 package io.millrace.collector.warehouse;
 
+import java.util.function.UnaryOperator;
 import io.millrace.proto.row.RowReader;
 import io.millrace.proto.shape.ColumnType;
 import java.time.Instant;
@@ -33,7 +34,7 @@ public interface Dialect {
     String createTableLike(Table table, String select);
 
     /** Changes a column's type, converting its values by {@code CAST}, or setting them all to NULL if not {@code keep}. */
-    String changeType(Table table, String column, ColumnType type, boolean keep);
+    String changeType(Table table, String column, String type, boolean keep);
 
     /**
      * Statements that index a table; none where scans serve better. A unique index is used to find a row whose key is
@@ -76,4 +77,22 @@ public interface Dialect {
 
     /** The last microsecond of a date in the session's zone, as a timestamp with time zone. */
     String endOfDay(String date);
+
+    /** A condition that two values of one type are equal or both NULL, which can be joined on without a nested scan. */
+    String same(String left, String right);
+
+    /** Statements that index a table for {@link #same}. */
+    List<String> createNullSafeIndex(Table table, String name, List<String> columns);
+
+    /**
+     * A statement that finds the candidates on which an expression fails, and does not itself fail on any value.
+     *
+     * @param failures takes each such candidate's {@code columns}, then a text that says what failed
+     * @param candidates a table's name in SQL
+     * @param from renders the expressions' FROM clause for any source of candidates, which it calls {@code _m_a}
+     */
+    String screen(Table failures, String candidates, List<String> columns, UnaryOperator<String> from, List<String> expressions);
+
+    /** Statements that prepare a new table for having its rows updated. */
+    List<String> expectUpdates(Table table);
 }

@@ -87,9 +87,9 @@ public abstract class JdbcDialect implements Dialect {
     }
 
     @Override
-    public final String changeType(Table table, String column, ColumnType type, boolean keep) {
+    public final String changeType(Table table, String column, String type, boolean keep) {
         return "ALTER TABLE %s ALTER COLUMN %s TYPE %s USING %s"
-                .formatted(name(table), quote(column), type(type), cast(keep ? quote(column) : "NULL", type(type)));
+                .formatted(name(table), quote(column), type, cast(keep ? quote(column) : "NULL", type));
     }
 
     @Override

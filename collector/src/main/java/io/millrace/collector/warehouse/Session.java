@@ -37,6 +37,14 @@ public interface Session extends AutoCloseable {
      */
     Table scratch(String name, String select);
 
+    /**
+     * Runs statements that look up about this many rows in indexed tables, telling the engine to use those indexes. For
+     * sorted keys that is quicker than the scan that a planner would choose, and its cost never follows the table's size.
+     */
+    default void lookingUp(long rows, Runnable statements) {
+        statements.run();
+    }
+
     /** Lets the planner know how large a scratch or newly filled table is, where the engine needs telling. */
     void analyze(Table table, long rows);
 
@@ -50,6 +58,14 @@ public interface Session extends AutoCloseable {
 
     /** Whether the statement itself or a value in it was at fault, and not the server or the connection. */
     boolean isRefusal(DatabaseException failure);
+
+    /** Whether an expression could not be computed for some row's values. */
+    boolean isBadValue(DatabaseException failure);
+
+    boolean hasRole(String name);
+
+    /** Whether a user's view may depend on a column. */
+    boolean isInView(Table table, String column);
 
     /** Whether the failure means that a row's key was already taken. */
     boolean isDuplicateKey(DatabaseException failure);

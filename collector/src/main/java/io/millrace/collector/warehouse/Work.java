@@ -55,10 +55,20 @@ public record Work(Session session, Dialect dialect) {
         return session.types(session.scratch("types", select));
     }
 
-    /** A scratch table that holds the rows of a query. */
-    public Table materialize(String name, String select) {
+    /** Adds a row to a table for each row of a FROM clause, given each column's expression. */
+    public long insert(Table table, Map<String, String> values, String from) {
+        return run("INSERT INTO %s (%s) SELECT %s FROM %s"
+                .formatted(name(table), new Columns(dialect, List.copyOf(values.keySet())).list(), String.join(", ", values.values()), from));
+    }
+
+    /** A scratch table's name in SQL, and how many rows it has. */
+    public record Filled(String sql, long rows) {}
+
+    /** Stores the rows of a query in a scratch table. */
+    public Filled materialize(String name, String select) {
         Table table = session.scratch(name, select);
-        session.analyze(table, run("INSERT INTO " + name(table) + " " + select));
-        return table;
+        long rows = run("INSERT INTO " + name(table) + " " + select);
+        session.analyze(table, rows);
+        return new Filled(name(table), rows);
     }
 }

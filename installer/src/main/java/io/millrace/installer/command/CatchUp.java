@@ -34,12 +34,16 @@ final class CatchUp {
     /** Catches up, then says what the collector has to report. Returns the exit status. */
     static int andReport(Services.Pipeline pipeline, Console console) {
         console.say(await(pipeline.agent(), console));
-        CollectorStatus status = CollectorAdminGrpc.newBlockingStub(
-                        pipeline.collector().admin().get())
-                .status(CollectorStatusRequest.getDefaultInstance());
+        return report(CollectorAdminGrpc.newBlockingStub(pipeline.collector().admin().get()), console);
+    }
+
+    /** Says what the collector has to report, and returns the exit status. */
+    static int report(CollectorAdminGrpc.CollectorAdminBlockingStub collector, Console console) {
+        CollectorStatus status = collector.status(CollectorStatusRequest.getDefaultInstance());
         StatusReport report = new StatusReport(Optional.of(status), Optional.empty());
         report.remarks().forEach(console::note);
         report.problems().forEach(console::note);
-        return Exit.of(report.problems().isEmpty());
+        boolean invalid = status.getModelsList().stream().anyMatch(model -> model.getState() == CollectorStatus.Model.State.STATE_INVALID);
+        return invalid ? Exit.COULD_NOT_RUN : Exit.of(report.problems().isEmpty());
     }
 }

@@ -94,7 +94,9 @@ public final class Millrace {
                 .addSubcommand(new StatusCommand(this))
                 .addSubcommand(new VerifyCommand(this))
                 .addSubcommand(new CommandLine(new QueryCommand(this)).setUnmatchedOptionsArePositionalParams(true))
-                .addSubcommand(new SequenceCommand(this))
+                .addSubcommand(new PlanCommand(this))
+.addSubcommand(new RebuildCommand(this))
+.addSubcommand(new SequenceCommand(this))
                 .setExpandAtFiles(false)
                 .setOut(console.out());
         CommandLine.ParseResult parsed = line.parseArgs(arguments);

@@ -1,5 +1,6 @@
 package io.millrace.installer.config;
 
+import java.util.List;
 import io.millrace.collector.CollectorConfig;
 import io.millrace.installer.yaml.Section;
 import io.millrace.installer.yaml.Setting;
@@ -17,20 +18,19 @@ public record CollectorFile(CollectorConfig config, Address listen) {
     static final String DEFAULT_SCHEMA = "dw";
 
     private static final Words SETTINGS =
-            Words.of("listen", "warehouse", "timezone", "mirrors", "models").butNotYet("http", "rules");
+            Words.of("listen", "warehouse", "timezone", "mirrors", "rules", "models").butNotYet("http");
     private static final Words WAREHOUSE =
-            Words.of("url", "user", "password", "password_file", "schema").butNotYet("readers");
-    private static final Words MIRROR = Words.of("history", "deletes", "merge");
-    private static final Words DELETES = Words.of("apply").butNotYet("flag", "ignore");
-    private static final Words MERGE = Words.of("upsert").butNotYet("insert_only", "update_only");
+            Words.of("url", "user", "password", "password_file", "schema", "readers");
 
     static CollectorFile read(Section file, Folder folder) {
         file.only(SETTINGS);
         CollectorConfig config = new CollectorConfig(
                 warehouse(file, folder.path()),
                 schema(file),
+                file.optional("warehouse").flatMap(warehouse -> warehouse.section().optional("readers")).map(Setting::items).orElse(List.of()).stream().map(Setting::text).toList(),
                 file.optional("timezone").map(zone -> zone.as(Quantities::zone)).orElse(ZoneId.of("UTC")),
-                file.under("mirrors").stream().map(CollectorFile::mirror).toList(),
+                file.under("mirrors").stream().map(MirrorEntries::mirror).toList(),
+                file.under("rules").stream().flatMap(MirrorEntries::rules).toList(),
                 Models.read(file.under("models")),
                 folder.data().resolve("scratch"));
         return new CollectorFile(config, listen(file));
@@ -55,7 +55,7 @@ public record CollectorFile(CollectorConfig config, Address listen) {
             throw new IllegalArgumentException(
                     "Choose another name: the warehouse uses the schema " + name + " itself.");
         }
-        return Models.fitting(name);
+        return ModelColumns.fitting(name);
     }
 
     private static Login warehouse(Section file, Path folder) {
@@ -63,7 +63,7 @@ public record CollectorFile(CollectorConfig config, Address listen) {
                 file.optional("warehouse").map(warehouse -> warehouse.section().only(WAREHOUSE));
         if (section.isPresent()
                 && section.get().all().stream()
-                        .anyMatch(setting -> !setting.name().equals("schema"))) {
+                        .anyMatch(setting -> !List.of("schema", "readers").contains(setting.name()))) {
             return Logins.read(
                     section.get(),
                     section.get().required("url", "jdbc:postgresql://localhost:5432/warehouse"),
@@ -76,17 +76,5 @@ public record CollectorFile(CollectorConfig config, Address listen) {
         } catch (IllegalArgumentException e) {
             throw new UserException("Cannot keep the warehouse in " + folder + ".", String.valueOf(e.getMessage()));
         }
-    }
-
-    private static CollectorConfig.MirrorRule mirror(Setting entry) {
-        if (!entry.name().matches("(?s).+\\..+|.*\\*.*")) {
-            throw entry.invalid(
-                    "it does not name the source", "Write source.table, such as shop." + entry.name() + ".");
-        }
-        Section mirror = entry.section().only(MIRROR);
-        mirror.optional("deletes").ifPresent(deletes -> deletes.choice(DELETES));
-        mirror.optional("merge").ifPresent(merge -> merge.choice(MERGE));
-        return new CollectorConfig.MirrorRule(
-                entry.name(), mirror.optional("history").map(Setting::flag).orElse(false), entry.origin());
     }
 }

@@ -1,132 +1,124 @@
 package io.millrace.installer.config;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.millrace.collector.ModelConfig;
-import io.millrace.installer.yaml.Section;
-import io.millrace.installer.yaml.Setting;
-import io.millrace.installer.yaml.Words;
-import io.millrace.proto.NamePattern;
-import io.millrace.proto.Nearest;
-import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
-import java.util.TreeSet;
+import io.millrace.proto.NamePattern;
+import org.jspecify.annotations.Nullable;
+import io.millrace.installer.yaml.Section;
+import io.millrace.installer.yaml.Setting;
+import java.util.stream.Stream;
+import io.millrace.installer.yaml.Words;
 
 /** Reads {@code models}. */
 final class Models {
-    private static final Words KINDS =
-            Words.of("dimension", "fact").butNotYet("calendar", "mini_dimension", "summary", "balance", "snapshot");
-    private static final Words DIMENSION =
-            Words.of("kind", "from", "columns").butNotYet("join", "where", "overwrite", "fixed", "previous", "keys");
-    private static final Words FACT =
-            Words.of("kind", "from", "at", "keys", "columns").butNotYet("join", "where", "as_of");
-    private static final Words KEY = Words.of("dimension", "by").butNotYet("at");
+    private static final Words KINDS = Words.of("dimension", "fact", "calendar", "mini_dimension", "summary", "balance", "snapshot");
+    private static final Words PERIODS = Words.of("day", "week", "month", "quarter", "year");
 
-    /** PostgreSQL would cut a longer name short. */
-    private static final int MAX_NAME_BYTES = 63;
+    private final Setting entry;
+    private final String name;
+    private final Section model;
+    private final ModelColumns columns = new ModelColumns();
 
-    private Models() {}
+    private Models(Setting entry, String name) {
+        this.entry = entry;
+        this.name = name;
+        model = entry.section();
+    }
 
     static List<ModelConfig> read(List<Setting> entries) {
-        Set<String> dimensions = new TreeSet<>();
-        for (Setting entry : entries) {
-            if (kind(entry).equals("dimension")) {
-                dimensions.add(lower(entry.name()));
+        ModelColumns names = new ModelColumns();
+        return entries.stream().map(entry -> new Models(entry, names.newName(entry.name(), entry)).read()).toList();
+    }
+
+    private ModelConfig read() {
+        return switch (model.required("kind", "dimension").choice(KINDS)) {
+            case "dimension" -> {
+                ModelConfig.Rows rows = rows("columns", "overwrite", "fixed", "previous", "keys");
+                yield new ModelConfig.Dimension(name, rows, outputs("columns"), names("overwrite"), names("fixed"), names("previous"), keys("dimension", "by"), entry.origin());
             }
-        }
-        Set<String> taken = new HashSet<>();
-        return entries.stream()
-                .map(entry -> model(newName(entry.name(), entry, taken), entry, dimensions))
+            case "fact" -> {
+                ModelConfig.Rows rows = rows("at", "as_of", "keys", "columns");
+                yield new ModelConfig.Fact(name, rows, text(model, "at"), keys("dimension", "by", "at"), outputs("columns"), entry.origin());
+            }
+            case "summary" -> {
+                ModelConfig.Rows rows = rows("group", "columns");
+                if (model.optional("group").isEmpty()) {
+                    model.required("columns", "{total: sum(amount)}");
+                }
+                yield new ModelConfig.Summary(name, rows, outputs("group"), outputs("columns"), entry.origin());
+            }
+            case "balance" -> {
+                ModelConfig.Rows rows = rows("group", "sum", "at", "period");
+                yield new ModelConfig.Balance(name, rows, outputs("group"), model.required("sum", "amount").text(), model.required("at", "booked_on").text(), period(), entry.origin());
+            }
+            case "snapshot" -> {
+                ModelConfig.Rows rows = rows("period", "columns");
+                yield new ModelConfig.Snapshot(name, rows, period(), outputs("columns"), entry.origin());
+            }
+            case "calendar" -> {
+                model.only(Words.of("kind", "fiscal_start", "range", "columns"));
+                int fiscalStart = model.optional("fiscal_start").map(Dates::month).orElse(1);
+                yield new ModelConfig.Calendar(name, fiscalStart, model.optional("range").map(Dates::range).orElse(null), outputs("columns"), entry.origin());
+            }
+            default -> {
+                List<Setting> items = model.only(Words.of("kind", "columns")).required("columns", "[channel, gift]").items();
+                yield new ModelConfig.MiniDimension(name, items.stream().map(item -> columns.newName(item.text(), item)).toList(), entry.origin());
+            }
+        };
+    }
+
+    /** Reads what every kind with a {@code from} has, and refuses any setting beside those and {@code others}. */
+    private ModelConfig.Rows rows(String... others) {
+        model.only(Words.of(Stream.concat(Stream.of("kind", "from", "join", "where"), Stream.of(others)).toArray(String[]::new)));
+        Words joinWords = List.of(others).contains("as_of") ? Words.of("from", "by", "as_of") : Words.of("from", "by");
+        ModelColumns joinNames = new ModelColumns();
+        List<ModelConfig.Join> joins = model.under("join").stream()
+                .map(entry -> {
+                    Section join = entry.section().only(joinWords);
+                    boolean asOf = join.optional("as_of").or(() -> model.optional("as_of")).map(Setting::flag).orElse(false);
+                    return new ModelConfig.Join(joinNames.newName(entry.name(), entry), from(join), by(join), asOf);
+                })
+                .toList();
+        return new ModelConfig.Rows(from(model), joins, text(model, "where"));
+    }
+
+    private List<ModelConfig.Key> keys(String... words) {
+        return model.under("keys").stream()
+                .map(entry -> {
+                    Section key = entry.section().only(Words.of(words));
+                    String dimension = lower(key.required("dimension", "dim_customer").text());
+                    return new ModelConfig.Key(columns.newName(entry.name(), entry), dimension, by(key), text(key, "at"));
+                })
                 .toList();
     }
 
-    /** @throws IllegalArgumentException if the warehouse cannot hold the name */
-    static String fitting(String name) {
-        if (name.getBytes(UTF_8).length > MAX_NAME_BYTES) {
-            throw new IllegalArgumentException("Shorten the name to " + MAX_NAME_BYTES + " bytes.");
-        }
-        return name;
+    private List<ModelConfig.Output> outputs(String setting) {
+        return model.optional(setting).map(columns::read).orElse(List.of());
     }
 
-    private static String kind(Setting entry) {
-        return entry.section().required("kind", "dimension").choice(KINDS);
+    private List<String> names(String setting) {
+        return model.optional(setting).map(Setting::items).orElse(List.of()).stream().map(item -> lower(item.text())).toList();
     }
 
-    private static ModelConfig model(String name, Setting entry, Set<String> dimensions) {
-        Set<String> taken = new HashSet<>();
-        if (kind(entry).equals("dimension")) {
-            Section dimension = entry.section().only(DIMENSION);
-            return new ModelConfig.Dimension(name, from(dimension), columns(dimension, taken), entry.origin());
-        }
-        Section fact = entry.section().only(FACT);
-        return new ModelConfig.Fact(
-                name,
-                from(fact),
-                fact.optional("at").map(Setting::text).orElse(null),
-                fact.under("keys").stream()
-                        .map(key -> key(key, dimensions, taken))
-                        .toList(),
-                columns(fact, taken),
-                entry.origin());
+    private ModelConfig.Period period() {
+        return ModelConfig.Period.valueOf(model.required("period", "month").choice(PERIODS).toUpperCase(Locale.ROOT));
     }
 
-    private static String from(Section model) {
-        Setting from = model.required("from", "shop.customer");
-        String table = from.text();
-        if (NamePattern.isPattern(table)) {
+    private static String from(Section section) {
+        Setting from = section.required("from", "shop.customer");
+        if (NamePattern.isPattern(from.text())) {
             throw from.unavailable("a pattern as from", "Name one table.");
         }
-        if (!table.matches("(?s).+\\..+")) {
-            throw from.invalid("it does not name the source", "Write source.table, such as shop." + table + ".");
-        }
-        return table;
+        return from.text();
     }
 
-    private static ModelConfig.Key key(Setting entry, Set<String> dimensions, Set<String> taken) {
-        Section key = entry.section().only(KEY);
-        Setting target = key.required("dimension", "dim_customer");
-        String dimension = lower(target.text());
-        if (!dimensions.contains(dimension)) {
-            throw target.invalid(
-                    "there is no dimension " + dimension,
-                    Nearest.hint(dimension, dimensions) + "Name a model whose kind is dimension.");
-        }
-        List<String> by = key.required("by", "customer_id").items().stream()
-                .map(Setting::text)
-                .toList();
-        return new ModelConfig.Key(newName(entry.name(), entry, taken), dimension, by);
+    private static List<String> by(Section section) {
+        return section.required("by", "customer_id").items().stream().map(Setting::text).toList();
     }
 
-    private static List<ModelConfig.Output> columns(Section model, Set<String> taken) {
-        List<ModelConfig.Output> columns = new ArrayList<>();
-        for (Setting item : model.optional("columns").map(Setting::items).orElse(List.of())) {
-            if (!item.isSection()) {
-                columns.add(new ModelConfig.Output(newName(item.text(), item, taken), item.text()));
-                continue;
-            }
-            if (item.section().all().isEmpty()) {
-                throw item.invalid("it names no column", "Name some, or leave it out.");
-            }
-            for (Setting column : item.section().all()) {
-                columns.add(new ModelConfig.Output(newName(column.name(), column, taken), column.text()));
-            }
-        }
-        return List.copyOf(columns);
-    }
-
-    private static String newName(String written, Setting setting, Set<String> taken) {
-        String name = lower(written);
-        if (!taken.add(name)) {
-            throw setting.invalid("the name " + name + " is used twice", "Keep one of the two. Names are lower-cased.");
-        }
-        try {
-            return fitting(name);
-        } catch (IllegalArgumentException e) {
-            throw setting.invalid("the name is too long", String.valueOf(e.getMessage()));
-        }
+    private static @Nullable String text(Section section, String setting) {
+        return section.optional(setting).map(Setting::text).orElse(null);
     }
 
     private static String lower(String name) {

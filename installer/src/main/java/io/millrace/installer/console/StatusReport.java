@@ -22,8 +22,8 @@ public record StatusReport(Optional<CollectorStatus> collector, Optional<AgentSt
                 .filter(source -> !source.getProblem().isEmpty())
                 .forEach(source -> problems.add(source.getName() + ": " + source.getProblem()));
         models().stream()
-                .filter(model -> model.getState() == CollectorStatus.Model.State.STATE_STOPPED)
-                .forEach(model -> problems.add(model.getName() + " is stopped: " + model.getDetail()));
+                .filter(StatusReport::hasProblem)
+                .forEach(model -> problems.add(model.getName() + " is " + StatusText.state(model.getState().name()) + ": " + model.getDetail()));
         return List.copyOf(problems);
     }
 
@@ -44,6 +44,7 @@ public record StatusReport(Optional<CollectorStatus> collector, Optional<AgentSt
         models().stream()
                 .filter(model -> model.getState() == CollectorStatus.Model.State.STATE_WAITING)
                 .forEach(model -> remarks.add(model.getName() + " is waiting: " + model.getDetail()));
+        models().forEach(model -> setAside(model).forEach(rows -> remarks.add(model.getName() + ": " + rows + ".")));
         return remarks;
     }
 
@@ -71,6 +72,21 @@ public record StatusReport(Optional<CollectorStatus> collector, Optional<AgentSt
             }
         });
         return late;
+    }
+
+    static boolean hasProblem(CollectorStatus.Model model) {
+        return model.getState() == CollectorStatus.Model.State.STATE_STOPPED || model.getState() == CollectorStatus.Model.State.STATE_INVALID;
+    }
+
+    static List<String> setAside(CollectorStatus.Model model) {
+        List<String> rows = new ArrayList<>();
+        if (model.getQuarantined() > 0) {
+            rows.add(Wording.count(model.getQuarantined(), "row") + " quarantined in millrace.rejects");
+        }
+        if (model.getWarnings() > 0) {
+            rows.add(Wording.count(model.getWarnings(), "row") + " warned of in millrace.warnings");
+        }
+        return rows;
     }
 
     List<CollectorStatus.Source> sources() {

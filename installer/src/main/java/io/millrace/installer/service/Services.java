@@ -57,7 +57,7 @@ public final class Services implements AutoCloseable {
                 .map(address -> connect(COLLECTOR, address))
                 .orElseGet(() -> {
                     Collector collector =
-                            lifetime.keep(new Collector(folder.collector().config()));
+                            lifetime.keep(newCollector());
                     return embed(List.of(collector.admin(), collector.sequences()));
                 });
     }
@@ -73,7 +73,7 @@ public final class Services implements AutoCloseable {
 
     /** A collector that agents can reach at the address in its config. */
     public Running runCollector(Tenure tenure) {
-        return runCollector(tenure, CollectorFile::listen);
+        return runCollector(tenure, true, CollectorFile::listen);
     }
 
     /** A capturing agent that feeds the collectors in its config. */
@@ -93,7 +93,7 @@ public final class Services implements AutoCloseable {
             // Read first, so that a mistake in it is known before the warehouse is touched.
             folder.agent();
         }
-        Running collector = runCollector(tenure, file -> agentRuns ? file.listen() : Address.FREE_LOOPBACK);
+        Running collector = runCollector(tenure, false, file -> agentRuns ? file.listen() : Address.FREE_LOOPBACK);
         Uplinks uplinks = new Uplinks(folder, credentials, lifetime);
         Address target = collector.address().fromThisMachine();
         return new Pipeline(
@@ -106,11 +106,19 @@ public final class Services implements AutoCloseable {
         lifetime.close();
     }
 
-    private Running runCollector(Tenure tenure, Function<CollectorFile, Address> listen) {
+    private Collector newCollector() {
+        return new Collector(() -> folder.collector().config());
+    }
+
+    /** A {@code strict} one refuses a bad model at once. A sync first lets any column arrive that is new in the source. */
+    private Running runCollector(Tenure tenure, boolean strict, Function<CollectorFile, Address> listen) {
         Seat seat = seat(COLLECTOR);
         return seat.take(tenure).map(address -> joined(COLLECTOR, address)).orElseGet(() -> {
             CollectorFile file = folder.collector();
-            Collector collector = lifetime.keep(new Collector(file.config()));
+            Collector collector = lifetime.keep(newCollector());
+            if (strict) {
+                collector.checkModels();
+            }
             List<BindableService> admin = List.of(collector.admin(), collector.sequences());
             Address address = serve(
                     listen.apply(file),

@@ -47,21 +47,21 @@ class CollectorFileTest {
                   dim_customer: {kind: dimension, from: shop.customer}
                 """).config();
         assertThat(config.mirrors())
-                .containsExactly(new CollectorConfig.MirrorRule("shop.price", true, "collector.yaml line 1"));
+                .containsExactly(new CollectorConfig.MirrorRule("shop.price", true, CollectorConfig.Deletes.APPLY, null, "collector.yaml line 1"));
         assertThat(config.models())
                 .containsExactly(
                         new ModelConfig.Fact(
                                 "fact_sale",
-                                "shop.sale",
+                                ModelConfig.Rows.of("shop.sale"),
                                 "sold_at",
                                 List.of(new ModelConfig.Key(
-                                        "customer_key", "dim_customer", List.of("region", "customer_id"))),
+                                        "customer_key", "dim_customer", List.of("region", "customer_id"), null)),
                                 List.of(
                                         new ModelConfig.Output("amount", "Amount"),
                                         new ModelConfig.Output("net", "round(amount, 2)")),
                                 "collector.yaml line 3"),
                         new ModelConfig.Dimension(
-                                "dim_customer", "shop.customer", List.of(), "collector.yaml line 11"));
+                                "dim_customer", ModelConfig.Rows.of("shop.customer"), List.of(), List.of(), List.of(), List.of(), List.of(), "collector.yaml line 11"));
     }
 
     @ParameterizedTest
@@ -74,12 +74,15 @@ class CollectorFileTest {
             models: {f: {kind: fact, from: t}}                                       | source.table
             models: {f: {from: s.t}}                                                 | kind is missing
             models: {f: {kind: dimention}}                                           | Did you mean dimension?
-            models: {f: {kind: fact, from: s.t, keys: {k: {dimension: f, by: a}}}}   | no dimension f
             models: {d: {kind: dimension, from: s.t, at: a}}                         | no such setting
-            models: {d: {kind: dimension, from: s.t, overwrite: [a]}}                | not available in this release
             models: {d: {kind: dimension, from: s_*.t}}                              | not available in this release
-            models: {d: {kind: calendar}}                                            | not available in this release
-            mirrors: {s.t: {deletes: flag}}                                          | not available in this release
+            models: {d: {kind: calendar, fiscal_start: 13}}                          | not a month
+            models: {d: {kind: calendar, range: [2030, 2020]}}                       | ends before it begins
+            models: {d: {kind: calendar, range: [2020-02-30, 2021]}}                 | no day 2020-02-30
+            models: {b: {kind: balance, from: s.t, sum: a, at: b, period: monthly}}  | Did you mean month?
+            models: {d: {kind: dimension, from: s.t, join: {j: {from: s.u}}}}        | by is missing
+            mirrors: {s.t: {deletes: flagged}}                                       | Did you mean flag?
+            rules: {s.t: {check: a > 0}}                                             | needs a name and a check
             warehouse: {url: 'jdbc:trino://h/d'}                                     | not available in this release
             http: localhost:7442                                                     | not available in this release
             mirrors: {s.t: {history: maybe}}                                         | true or false

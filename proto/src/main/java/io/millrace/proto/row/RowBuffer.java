@@ -1,5 +1,6 @@
 package io.millrace.proto.row;
 
+import java.time.LocalDate;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.millrace.proto.Micros;
@@ -159,6 +160,10 @@ public final class RowBuffer {
 
     public RowBuffer uuidCell(UUID value) {
         return uuidCell(value.getMostSignificantBits(), value.getLeastSignificantBits());
+    }
+
+    public RowBuffer dateCell(LocalDate day) {
+        return intCell(Math.toIntExact(day.toEpochDay() - Micros.CELL_EPOCH_DAYS));
     }
 
     /** A timestamp, from microseconds since 1970. */

@@ -1,5 +1,6 @@
 package io.millrace.collector.warehouse.duckdb;
 
+import java.util.function.UnaryOperator;
 import static java.util.stream.Collectors.joining;
 
 import io.millrace.collector.warehouse.JdbcDialect;
@@ -104,5 +105,30 @@ final class DuckDbDialect extends JdbcDialect {
     @Override
     public String plusMicros(String timestamp, String micros) {
         return "((" + timestamp + ") + to_microseconds(" + cast(micros, "BIGINT") + "))";
+    }
+
+    @Override
+    public String same(String left, String right) {
+        return "(" + left + ") IS NOT DISTINCT FROM (" + right + ")";
+    }
+
+    @Override
+    public List<String> createNullSafeIndex(Table table, String name, List<String> columns) {
+        return List.of();
+    }
+
+    /** TRY gives NULL for a failure, which a test for NULL never gives otherwise. It does not say what the failure was. */
+    @Override
+    public String screen(Table failures, String candidates, List<String> columns, UnaryOperator<String> from, List<String> expressions) {
+        String reason = expressions.stream()
+                .map(expression -> " WHEN TRY(CAST(%s AS VARCHAR) IS NULL) IS NULL THEN %s".formatted(expression, text("cannot compute " + expression.replace("\n)", ")"))))
+                .collect(joining("", "CASE", " END"));
+        return "INSERT INTO %s SELECT * FROM (SELECT %s, %s AS _m_reason FROM %s) tried WHERE _m_reason IS NOT NULL"
+                .formatted(name(failures), list(columns, column -> "_m_a." + quote(column)), reason, from.apply(candidates));
+    }
+
+    @Override
+    public List<String> expectUpdates(Table table) {
+        return List.of();
     }
 }

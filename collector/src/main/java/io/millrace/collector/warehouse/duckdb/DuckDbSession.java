@@ -1,5 +1,6 @@
 package io.millrace.collector.warehouse.duckdb;
 
+import java.util.stream.Stream;
 import io.millrace.collector.warehouse.JdbcSession;
 import io.millrace.collector.warehouse.ScratchTables;
 import io.millrace.collector.warehouse.StoredColumn;
@@ -95,5 +96,24 @@ final class DuckDbSession extends JdbcSession {
     @Override
     public boolean isDuplicateKey(DatabaseException failure) {
         return DUPLICATE_KEY.matcher(String.valueOf(failure.getMessage())).find();
+    }
+
+    @Override
+    public boolean isBadValue(DatabaseException failure) {
+        return Stream.of("Conversion Error", "Out of Range Error", "Invalid Input Error").anyMatch(String.valueOf(failure.getMessage())::startsWith);
+    }
+
+    @Override
+    public boolean hasRole(String name) {
+        return false;
+    }
+
+    /** DuckDB keeps only a view's text, and would let the column go and break it. */
+    @Override
+    public boolean isInView(Table table, String column) {
+        return !query("""
+                SELECT 1 FROM duckdb_views()
+                WHERE NOT internal AND contains(lower(sql), lower(?)) AND (contains(lower(sql), lower(?)) OR contains(sql, '*'))
+                """, row -> 1, table.name(), column).isEmpty();
     }
 }

@@ -1,5 +1,6 @@
 package io.millrace.collector.warehouse.postgresql;
 
+import java.util.function.UnaryOperator;
 import io.millrace.collector.warehouse.JdbcDialect;
 import io.millrace.collector.warehouse.Limits;
 import io.millrace.collector.warehouse.ScratchTables;
@@ -79,5 +80,43 @@ final class PostgresDialect extends JdbcDialect {
         String count = cast(micros, "bigint");
         return "((%s) + (%s / 1000000 * INTERVAL '1 second' + mod(%s, 1000000) * INTERVAL '1 microsecond'))"
                 .formatted(timestamp, count, count);
+    }
+
+    /** IS NOT DISTINCT FROM can use neither an index nor a hash. Arrays compare their NULLs as equal, and can use both. */
+    @Override
+    public String same(String left, String right) {
+        return "ARRAY[" + left + "] = ARRAY[" + right + "]";
+    }
+
+    @Override
+    public List<String> createNullSafeIndex(Table table, String name, List<String> columns) {
+        return List.of("CREATE INDEX IF NOT EXISTS %s ON %s (%s)"
+                .formatted(quote(name), name(table), list(columns, column -> "(ARRAY[" + quote(column) + "])")));
+    }
+
+    /** The inner block writes nothing, so it takes no subtransaction id. */
+    @Override
+    public String screen(Table failures, String candidates, List<String> columns, UnaryOperator<String> from, List<String> expressions) {
+        String one = "(SELECT " + list(columns, column -> "_m_row." + quote(column) + " AS " + quote(column)) + ")";
+        return "DO " + text("""
+                #variable_conflict use_column
+                DECLARE
+                    _m_row record;
+                BEGIN
+                    FOR _m_row IN SELECT * FROM %s LOOP
+                        BEGIN
+                            PERFORM %s FROM %s;
+                        EXCEPTION WHEN data_exception OR cardinality_violation OR raise_exception THEN
+                            INSERT INTO %s VALUES (%s, SQLERRM);
+                        END;
+                    END LOOP;
+                END"""
+                .formatted(candidates, String.join(", ", expressions), from.apply(one), name(failures), list(columns, column -> "_m_row." + quote(column))));
+    }
+
+    /** With room on its page, a row is updated there, and no index is written. */
+    @Override
+    public List<String> expectUpdates(Table table) {
+        return List.of("ALTER TABLE " + name(table) + " SET (fillfactor = 85)");
     }
 }

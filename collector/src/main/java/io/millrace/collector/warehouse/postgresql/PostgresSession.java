@@ -1,5 +1,6 @@
 package io.millrace.collector.warehouse.postgresql;
 
+import java.util.stream.Stream;
 import io.millrace.collector.warehouse.JdbcSession;
 import io.millrace.collector.warehouse.ScratchTables;
 import io.millrace.collector.warehouse.StoredColumn;
@@ -81,5 +82,34 @@ final class PostgresSession extends JdbcSession {
     @Override
     public boolean isDuplicateKey(DatabaseException failure) {
         return failure.state().equals(UNIQUE_VIOLATION);
+    }
+
+    @Override
+    public boolean isBadValue(DatabaseException failure) {
+        return Stream.of("21", "22", "P0001").anyMatch(failure.state()::startsWith);
+    }
+
+    @Override
+    public boolean hasRole(String name) {
+        return !query("SELECT 1 FROM pg_catalog.pg_roles WHERE rolname = ?", row -> 1, name).isEmpty();
+    }
+
+    @Override
+    public boolean isInView(Table table, String column) {
+        return !query("""
+                SELECT 1 FROM pg_catalog.pg_depend JOIN pg_catalog.pg_attribute ON attrelid = refobjid AND attnum = refobjsubid
+                WHERE classid = 'pg_catalog.pg_rewrite'::regclass AND refobjid = to_regclass(?) AND attname = ?
+                """, row -> 1, dialect.name(table), column).isEmpty();
+    }
+
+    @Override
+    public void lookingUp(long rows, Runnable statements) {
+        if (rows < ROWS_WORTH_ANALYZING) {
+            statements.run();
+            return;
+        }
+        update("SET LOCAL enable_hashjoin = off; SET LOCAL enable_mergejoin = off; SET LOCAL enable_seqscan = off");
+        statements.run();
+        update("SET LOCAL enable_hashjoin = DEFAULT; SET LOCAL enable_mergejoin = DEFAULT; SET LOCAL enable_seqscan = DEFAULT");
     }
 }

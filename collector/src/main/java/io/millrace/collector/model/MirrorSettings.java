@@ -1,0 +1,39 @@
+package io.millrace.collector.model;
+
+import io.millrace.collector.CollectorConfig;
+import java.util.Comparator;
+import java.util.function.Function;
+import java.util.List;
+import java.util.Map;
+import io.millrace.proto.NamePattern;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import io.millrace.collector.warehouse.Table;
+import java.util.TreeMap;
+
+/** What {@code mirrors} and {@code rules} say about a table. A name beats a pattern; otherwise the last entry wins. */
+final class MirrorSettings {
+    private MirrorSettings() {}
+
+    static <T> T of(CollectorConfig config, Table mirror, Function<CollectorConfig.MirrorRule, @Nullable T> setting, T otherwise) {
+        T chosen = otherwise;
+        for (CollectorConfig.MirrorRule rule : matching(config.mirrors(), CollectorConfig.MirrorRule::pattern, mirror)) {
+            chosen = Objects.requireNonNullElse(setting.apply(rule), chosen);
+        }
+        return chosen;
+    }
+
+    /** Every rule that matches, and of those with one name, the one that wins. */
+    static List<CollectorConfig.Rule> rules(CollectorConfig config, Table mirror) {
+        Map<String, CollectorConfig.Rule> byName = new TreeMap<>();
+        matching(config.rules(), CollectorConfig.Rule::pattern, mirror).forEach(rule -> byName.put(rule.name(), rule));
+        return List.copyOf(byName.values());
+    }
+
+    private static <T> List<T> matching(List<T> entries, Function<T, String> pattern, Table mirror) {
+        return entries.stream()
+                .filter(entry -> NamePattern.matches(pattern.apply(entry), mirror.toString()))
+                .sorted(Comparator.comparing(entry -> !NamePattern.isPattern(pattern.apply(entry))))
+                .toList();
+    }
+}
