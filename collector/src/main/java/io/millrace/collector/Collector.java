@@ -1,10 +1,5 @@
 package io.millrace.collector;
 
-import io.millrace.v1.PlanStep;
-import io.millrace.collector.model.Planner;
-import io.millrace.collector.warehouse.Session;
-import java.util.function.Supplier;
-import io.millrace.collector.warehouse.Work;
 import com.codahale.metrics.MetricRegistry;
 import io.grpc.BindableService;
 import io.millrace.collector.admin.CollectorAdminService;
@@ -12,14 +7,19 @@ import io.millrace.collector.ingest.IngestService;
 import io.millrace.collector.ingest.Loading;
 import io.millrace.collector.model.ModelGraph;
 import io.millrace.collector.model.Models;
+import io.millrace.collector.model.Planner;
 import io.millrace.collector.sequence.SequenceMaster;
 import io.millrace.collector.sequence.SequencesService;
 import io.millrace.collector.sort.Sorter;
+import io.millrace.collector.warehouse.Session;
 import io.millrace.collector.warehouse.Warehouse;
+import io.millrace.collector.warehouse.Work;
 import io.millrace.collector.warehouse.duckdb.DuckDbWarehouse;
 import io.millrace.collector.warehouse.postgresql.PostgresWarehouse;
 import io.millrace.proto.UserException;
 import io.millrace.proto.jdbc.Login;
+import io.millrace.v1.PlanStep;
+import java.util.function.Supplier;
 
 /** One warehouse's collector. It writes nothing until an agent connects or a key is reserved. */
 public final class Collector implements AutoCloseable {
@@ -96,8 +96,12 @@ public final class Collector implements AutoCloseable {
     }
 
     private static ModelGraph edited(CollectorConfig running, CollectorConfig now) {
-        if (!running.warehouse().url().equals(now.warehouse().url()) || !running.schema().equals(now.schema()) || !running.timezone().equals(now.timezone())) {
-            throw new UserException("Cannot take up the edited warehouse, schema or timezone while the collector runs.", "Restart the collector first.");
+        if (!running.warehouse().url().equals(now.warehouse().url())
+                || !running.schema().equals(now.schema())
+                || !running.timezone().equals(now.timezone())) {
+            throw new UserException(
+                    "Cannot take up the edited warehouse, schema or timezone while the collector runs.",
+                    "Restart the collector first.");
         }
         return new ModelGraph(now);
     }

@@ -1,10 +1,10 @@
 package io.millrace.collector;
 
-import java.util.List;
 import io.millrace.proto.jdbc.Login;
-import org.jspecify.annotations.Nullable;
 import java.nio.file.Path;
 import java.time.ZoneId;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What {@code collector.yaml} says about the warehouse, checked and with its defaults filled in.
@@ -45,7 +45,12 @@ public record CollectorConfig(
      * @param pattern {@code source.table}, which may hold {@code *}
      * @param origin where it was written, such as "collector.yaml line 7"
      */
-    public record MirrorRule(String pattern, @Nullable Boolean history, @Nullable Deletes deletes, @Nullable Merge merge, String origin) {}
+    public record MirrorRule(
+            String pattern,
+            @Nullable Boolean history,
+            @Nullable Deletes deletes,
+            @Nullable Merge merge,
+            String origin) {}
 
     /**
      * One check under {@code rules}.

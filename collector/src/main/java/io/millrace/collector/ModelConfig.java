@@ -1,7 +1,7 @@
 package io.millrace.collector;
 
-import java.util.List;
 import java.time.LocalDate;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One entry of {@code models}. Names of models, joins, columns and keys are lower case. */
@@ -51,7 +51,11 @@ public sealed interface ModelConfig {
      * @param by an expression for each column of that model's own key
      * @param at in a fact: an expression, {@link #CURRENT}, or null for the fact's own time
      */
-    record Key(String name, String dimension, List<String> by, @Nullable String at) {
+    record Key(
+            String name,
+            String dimension,
+            List<String> by,
+            @Nullable String at) {
         public static final String CURRENT = "current";
     }
 
@@ -69,7 +73,16 @@ public sealed interface ModelConfig {
      *
      * @param columns empty if the user named none, which means every column
      */
-    record Dimension(String name, Rows rows, List<Output> columns, List<String> overwrite, List<String> fixed, List<String> previous, List<Key> keys, String origin) implements Derived {}
+    record Dimension(
+            String name,
+            Rows rows,
+            List<Output> columns,
+            List<String> overwrite,
+            List<String> fixed,
+            List<String> previous,
+            List<Key> keys,
+            String origin)
+            implements Derived {}
 
     /** Each combination of some values that a fact has used. */
     record MiniDimension(String name, List<String> columns, String origin) implements ModelConfig {}
@@ -81,7 +94,8 @@ public sealed interface ModelConfig {
      * @param range null means the whole years in use
      * @param columns beside the standard ones, which they may use
      */
-    record Calendar(String name, int fiscalStart, @Nullable Days range, List<Output> columns, String origin) implements ModelConfig {}
+    record Calendar(String name, int fiscalStart, @Nullable Days range, List<Output> columns, String origin)
+            implements ModelConfig {}
 
     /** Both ends are included, and lie in the years 1 to 9999. */
     record Days(LocalDate first, LocalDate last) {}
@@ -92,13 +106,16 @@ public sealed interface ModelConfig {
      * @param at an expression for when a row happened; null means when it was inserted
      * @param columns empty if the user named none
      */
-    record Fact(String name, Rows rows, @Nullable String at, List<Key> keys, List<Output> columns, String origin) implements Derived {}
+    record Fact(String name, Rows rows, @Nullable String at, List<Key> keys, List<Output> columns, String origin)
+            implements Derived {}
 
     /** A GROUP BY, whose {@code columns} are aggregates. With no {@code group} it has one row. */
-    record Summary(String name, Rows rows, List<Output> group, List<Output> columns, String origin) implements Derived {}
+    record Summary(String name, Rows rows, List<Output> group, List<Output> columns, String origin)
+            implements Derived {}
 
     /** A running total of {@code sum} for each group and period. */
-    record Balance(String name, Rows rows, List<Output> group, String sum, String at, Period period, String origin) implements Derived {}
+    record Balance(String name, Rows rows, List<Output> group, String sum, String at, Period period, String origin)
+            implements Derived {}
 
     /**
      * Every row as it stood at the end of each period.

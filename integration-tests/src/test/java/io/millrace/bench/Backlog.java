@@ -2,7 +2,7 @@ package io.millrace.bench;
 
 import java.util.Optional;
 
-/** Small transactions pile up while the consumer is stopped. Both of Millrace's services then start cold. */
+/** Small transactions pile up while the consumer is stopped. */
 final class Backlog implements Scenario {
     @Override
     public String name() {

@@ -2,6 +2,7 @@ package io.millrace.bench;
 
 import io.millrace.testing.Await;
 import java.io.IOException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
@@ -16,6 +17,11 @@ interface Contender extends AutoCloseable {
 
     /** Starts consuming, and capturing too if this is the first time. Returns when its start-up ended. */
     Instant start() throws Exception;
+
+    /** How long its processes took to start, if that came before {@link #start}. */
+    default Duration startUp() {
+        return Duration.ZERO;
+    }
 
     /** Stops consuming. The source goes on capturing. */
     void stop() throws Exception;

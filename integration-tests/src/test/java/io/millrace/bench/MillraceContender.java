@@ -5,20 +5,34 @@ import com.google.common.io.RecursiveDeleteOption;
 import io.millrace.testing.Deployment;
 import io.millrace.testing.Programs;
 import io.millrace.testing.Run;
+import io.millrace.testing.Scripts;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 
-/** The agent and the collector as processes, with default settings and mutual TLS. */
+/**
+ * The agent and the collector as processes, with default settings and mutual TLS. A JVM goes on starting for its first
+ * seconds of work, so unless asked to start cold they first carry another table. The agent is then stopped and continued
+ * by signals.
+ */
 final class MillraceContender implements Contender {
     static final String NAME = "Millrace";
 
     private static final String CAPTURING = " INFO capturing ";
 
+    private static final int WARM_UP_ROWS = 200_000;
+    private static final int WARM_UP_TRANSACTIONS = 10_000;
+
+    /** How often an agent looks for new tables. Once this has passed, it looks as soon as it continues. */
+    private static final Duration LOOK = Duration.ofSeconds(5);
+
     private final Settings settings;
-    private final Orders source = Orders.source(new Server());
+    private final Orders source;
+    private final Server sourceServer = new Server();
     private final Orders target = new Orders(new Server(), "shop.orders");
     private final Path folder = Files.createTempDirectory("millrace-bench");
     private final Path logs =
@@ -26,11 +40,17 @@ final class MillraceContender implements Contender {
     private final Deployment deployment;
     private Run collector;
     private Run agent;
+    private Duration startUp = Duration.ZERO;
+    private Instant stopped = Instant.EPOCH;
 
     MillraceContender(Settings settings) throws Exception {
         this.settings = settings;
         deployment = new Deployment(
-                folder, logs, source.server().database(), target.server().database(), "");
+                folder, logs, sourceServer.database(), target.server().database(), "");
+        if (!settings.cold) {
+            warmUp();
+        }
+        source = Orders.source(sourceServer);
     }
 
     @Override
@@ -50,6 +70,50 @@ final class MillraceContender implements Contender {
 
     @Override
     public Instant start() throws Exception {
+        if (settings.cold) {
+            return launch();
+        }
+        Thread.sleep(
+                Math.max(0, Duration.between(Instant.now(), stopped.plus(LOOK)).toMillis()));
+        Instant began = Instant.now();
+        signal("CONT");
+        return began;
+    }
+
+    @Override
+    public Duration startUp() {
+        return startUp;
+    }
+
+    private void warmUp() throws Exception {
+        sourceServer
+                .database()
+                .execute(String.join(
+                        ";\n",
+                        "CREATE SCHEMA warm_up; SET search_path = warm_up",
+                        Scripts.read(Orders.class, "table.sql"),
+                        Scripts.read(Orders.class, "workload.sql"),
+                        "CALL fill(" + WARM_UP_ROWS + ")"));
+        Files.writeString(folder.resolve("agent.yaml"), "tables: {'*.*': {}}\n", StandardOpenOption.APPEND);
+        launch();
+        Orders copy = new Orders(target.server(), "shop.warm_up__orders");
+        await(() -> isLoaded("warm_up__orders"));
+        signal("STOP");
+        Orders.trade(sourceServer, "warm_up", WARM_UP_ROWS, WARM_UP_TRANSACTIONS);
+        signal("CONT");
+        await(() -> copy.has(Orders.newestAfter(WARM_UP_ROWS, WARM_UP_TRANSACTIONS)));
+        await(() -> !sourceServer.finds("SELECT FROM millrace_shop.changes"));
+        copy.settle();
+        stop();
+    }
+
+    private void signal(String name) {
+        Programs.run(new ProcessBuilder(
+                "sh", "-c", "kill -" + name + " " + agent.process().pid()));
+    }
+
+    private Instant launch() throws Exception {
+        Instant launched = Instant.now();
         collector = deployment
                 .start(profiler() + settings.collectorJava, "collector")
                 .says(" listening ");
@@ -59,7 +123,9 @@ final class MillraceContender implements Contender {
                 .filter(logged -> logged.contains(CAPTURING))
                 .findFirst()
                 .orElseThrow();
-        return Instant.parse(line.substring(0, line.indexOf(' ')));
+        Instant began = Instant.parse(line.substring(0, line.indexOf(' ')));
+        startUp = Duration.between(launched, began);
+        return began;
     }
 
     @Override
@@ -68,14 +134,25 @@ final class MillraceContender implements Contender {
             saveRecording(agent, "agent");
             saveRecording(collector, "collector");
         }
-        agent.stop().exits(0);
-        collector.stop().exits(0);
+        if (settings.cold) {
+            agent.stop().exits(0);
+            collector.stop().exits(0);
+        } else {
+            signal("STOP");
+            stopped = Instant.now();
+        }
     }
 
     @Override
     public boolean isLoaded() {
+        return isLoaded("orders");
+    }
+
+    private boolean isLoaded(String mirror) {
         return target.server().hasTable("millrace.mirrors")
-                && target.server().finds("SELECT FROM millrace.mirrors WHERE state = 'CURRENT' AND indexed");
+                && target.server()
+                        .finds("SELECT FROM millrace.mirrors WHERE state = 'CURRENT' AND indexed AND mirror = '"
+                                + mirror + "'");
     }
 
     @Override

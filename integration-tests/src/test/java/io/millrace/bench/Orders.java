@@ -34,9 +34,13 @@ record Orders(Server server, String table) {
 
     /** Runs small transactions, and returns the microseconds that a change took. No wait for the disk hides their cost. */
     double trade(long rows, long transactions) {
+        return trade(server, "public", rows, transactions);
+    }
+
+    static double trade(Server server, String schema, long rows, long transactions) {
         return Sql.call(() -> {
             try (Connection connection = server.database().connect()) {
-                Sql.update(connection, "SET synchronous_commit = off");
+                Sql.update(connection, "SET synchronous_commit = off; SET search_path = " + schema);
                 long began = System.nanoTime();
                 Sql.update(connection, "CALL trade(" + rows + ", " + transactions + ")");
                 return (System.nanoTime() - began) / 1e3 / (transactions * CHANGES_IN_A_TRANSACTION);

@@ -31,6 +31,9 @@ final class Settings {
             description = "Leave a flight recording of each service beside its logs. It slows them.")
     boolean profile;
 
+    @Option(names = "--cold", description = "Time Millrace from its first moment, with no class loaded or compiled.")
+    boolean cold;
+
     long tableRows() {
         return rows.orElse(1_000_000L);
     }

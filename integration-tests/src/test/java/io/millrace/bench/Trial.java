@@ -13,7 +13,12 @@ final class Trial {
         contender.settle();
         Instant launched = Instant.now();
         Instant began = contender.start();
-        return since(began, contender, items, done).with(Figure.START_UP, seconds(launched, began));
+        return since(began, contender, items, done)
+                .with(
+                        Figure.START_UP,
+                        contender.startUp().isZero()
+                                ? seconds(launched, began)
+                                : contender.startUp().toNanos() / 1e9);
     }
 
     /** Times a contender that is running, and stops it. */

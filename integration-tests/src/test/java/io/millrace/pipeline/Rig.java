@@ -1,10 +1,10 @@
 package io.millrace.pipeline;
 
-import java.nio.file.Files;
-import io.millrace.installer.config.Folder;
-import java.util.Map;
 import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import io.grpc.BindableService;
+import io.grpc.Channel;
 import io.grpc.Context;
 import io.grpc.Contexts;
 import io.grpc.Grpc;
@@ -20,14 +20,16 @@ import io.millrace.agent.Agent;
 import io.millrace.agent.AgentConfig;
 import io.millrace.collector.Collector;
 import io.millrace.collector.CollectorConfig;
-import io.millrace.collector.ModelConfig;
+import io.millrace.installer.config.Folder;
 import io.millrace.proto.endpoint.Caller;
 import io.millrace.testing.TestDatabase;
 import io.millrace.v1.AgentAdminGrpc;
 import io.millrace.v1.CollectorAdminGrpc;
 import io.millrace.v1.CollectorStatus;
 import io.millrace.v1.CollectorStatusRequest;
+import io.millrace.v1.PlanRequest;
 import io.millrace.v1.QueryRequest;
+import io.millrace.v1.RebuildRequest;
 import io.millrace.v1.ReserveRequest;
 import io.millrace.v1.SequencesGrpc;
 import io.millrace.v1.SyncRequest;
@@ -36,11 +38,11 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 
 /** An agent named {@code src} and a collector, on loopback without TLS. They start when needed, and can be stopped. */
@@ -59,6 +61,7 @@ final class Rig implements AutoCloseable {
     private final Path folder;
     private Collector collector;
     private Agent agent;
+    private boolean capturing;
     private Server server;
     private ManagedChannel channel;
 
@@ -77,28 +80,45 @@ final class Rig implements AutoCloseable {
     }
 
     static CollectorConfig read(Path folder, TestDatabase warehouse, String more, String config) {
-        String login = warehouse.user() == null ? "" : ", user: " + warehouse.user() + ", password: " + warehouse.password();
+        String login =
+                warehouse.user() == null ? "" : ", user: " + warehouse.user() + ", password: " + warehouse.password();
         try {
-            Files.writeString(folder.resolve("collector.yaml"), config + "\nwarehouse: {url: '" + warehouse.url() + "'" + login + more + "}\n");
+            Files.writeString(
+                    folder.resolve("collector.yaml"),
+                    config + "\nwarehouse: {url: '" + warehouse.url() + "'" + login + more + "}\n");
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
         return new Folder(folder, Map.of()).collector().config();
     }
 
-    /** Starts both, and leaves them running. */
+    /** Starts both, and leaves them running. With no source there is no agent. */
     void follow() {
+        serve();
+        if (agent != null && !capturing) {
+            agent.start(List.of(channel));
+            capturing = true;
+        }
+    }
+
+    /** Answers calls, and captures nothing. */
+    private void serve() {
         if (server != null) {
             return;
         }
-        collector = new Collector(() -> read(folder, warehouse, readers.isEmpty() ? "" : ", readers: " + readers, config), collectorMemory);
-        agent = new Agent(new AgentConfig("src", source.login(), tables, agentFolder(), maxBuffer));
+        collector = new Collector(
+                () -> read(folder, warehouse, readers.isEmpty() ? "" : ", readers: " + readers, config),
+                collectorMemory);
+        List<BindableService> services =
+                new ArrayList<>(List.of(collector.ingest(), collector.admin(), collector.sequences()));
+        if (source != null) {
+            agent = new Agent(new AgentConfig("src", source.login(), tables, agentFolder(), maxBuffer));
+            services.add(agent.admin());
+        }
         try {
             server = NettyServerBuilder.forAddress(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))
-                    .addService(collector.ingest())
-                    .addService(collector.admin())
-                    .addService(collector.sequences())
-                    .addService(agent.admin())
+                    .addServices(
+                            services.stream().map(BindableService::bindService).toList())
                     .intercept(new AsAgent())
                     .build()
                     .start();
@@ -107,7 +127,28 @@ final class Rig implements AutoCloseable {
         }
         channel = Grpc.newChannelBuilder("localhost:" + server.getPort(), InsecureChannelCredentials.create())
                 .build();
-        agent.start(List.of(channel));
+    }
+
+    Channel channel() {
+        return channel;
+    }
+
+    /** Each step of the plan: its name, action and details. */
+    List<String> plan() {
+        serve();
+        return admin().plan(PlanRequest.getDefaultInstance()).getStepsList().stream()
+                .map(step -> step.getName() + " " + step.getAction().name().replace("ACTION_", "") + " "
+                        + step.getDetailsList())
+                .toList();
+    }
+
+    void rebuild(String... models) {
+        serve();
+        assertThat(admin().rebuild(RebuildRequest.newBuilder()
+                                .addAllModels(List.of(models))
+                                .build())
+                        .getModelsCount())
+                .isEqualTo(models.length);
     }
 
     /** Waits until the warehouse has all that is committed, and leaves both running. */
@@ -198,6 +239,7 @@ final class Rig implements AutoCloseable {
         if (collector != null) {
             collector.close();
         }
+        capturing = false;
         agent = null;
         collector = null;
         server = null;

@@ -2,8 +2,6 @@ package io.millrace.pipeline;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.millrace.collector.ModelConfig;
-import io.millrace.collector.ModelConfig.Output;
 import io.millrace.testing.TestDatabase;
 import java.sql.Connection;
 import java.sql.SQLException;

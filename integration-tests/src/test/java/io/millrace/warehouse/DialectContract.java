@@ -63,12 +63,18 @@ interface DialectContract {
         Table table = bench().notes("t", "(7, 'a')");
         Session session = bench().session();
         session.commit();
-        session.update(bench().dialect().changeType(table, "id", bench().dialect().type(ColumnType.of(Kind.INT64)), true));
+        session.update(
+                bench().dialect().changeType(table, "id", bench().dialect().type(ColumnType.of(Kind.INT64)), true));
         session.update(bench().dialect()
-                .changeType(table, "note", bench().dialect().type(ColumnType.of(Kind.UUID).asArray()), false));
+                .changeType(
+                        table,
+                        "note",
+                        bench().dialect().type(ColumnType.of(Kind.UUID).asArray()),
+                        false));
         List<StoredColumn> id = List.of(new StoredColumn("id", Kind.INT64));
         session.bulk(table, id).row(new RowBuffer().longCell(1L << 40));
-        session.update(bench().dialect().changeType(table, "id", bench().dialect().type(ColumnType.of(Kind.DECIMAL)), true));
+        session.update(
+                bench().dialect().changeType(table, "id", bench().dialect().type(ColumnType.of(Kind.DECIMAL)), true));
         session.commit();
         assertThat(bench().rows("SELECT * FROM %s", table)).containsExactlyInAnyOrder("7|NULL", "1099511627776|NULL");
     }

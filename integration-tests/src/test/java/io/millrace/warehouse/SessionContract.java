@@ -87,7 +87,8 @@ interface SessionContract {
         session.update("ALTER TABLE " + name + " ADD COLUMN n INTEGER");
         session.update("UPDATE " + name + " SET n = id");
         session.update("ALTER TABLE " + name + " RENAME COLUMN note TO text");
-        session.update(bench().dialect().changeType(table, "n", bench().dialect().type(ColumnType.of(Kind.INT64)), true));
+        session.update(
+                bench().dialect().changeType(table, "n", bench().dialect().type(ColumnType.of(Kind.INT64)), true));
         session.update("DELETE FROM " + name + " WHERE id = 3");
         session.commit();
         assertThat(bench().rows("SELECT * FROM %s ORDER BY id", table)).containsExactly("1|x|1", "4|d|4");
@@ -229,7 +230,8 @@ interface SessionContract {
         assertThat(session.columns(session.scratch("stage", select))).containsExactly("id", "note");
         session.commit();
         try (Session other = bench().warehouse().open()) {
-            other.update(bench().dialect().changeType(table, "id", bench().dialect().type(ColumnType.of(Kind.INT64)), true));
+            other.update(
+                    bench().dialect().changeType(table, "id", bench().dialect().type(ColumnType.of(Kind.INT64)), true));
             other.commit();
         }
         Table stage = session.scratch("stage", select);

@@ -23,7 +23,9 @@ final class Store implements AutoCloseable {
         void addTo(WriteBatch batch) throws RocksDBException;
     }
 
-    private static final long MEMTABLE_BYTES = 4 << 20;
+    /** Batches that are acknowledged while still in memory are never written twice. */
+    private static final long MEMTABLE_BYTES = 24 << 20;
+
     private static final long MIN_BLOB_BYTES = 4096;
 
     private final Path folder;
@@ -47,7 +49,8 @@ final class Store implements AutoCloseable {
                 .setEnableBlobFiles(true)
                 .setMinBlobSize(MIN_BLOB_BYTES)
                 .setWriteBufferSize(MEMTABLE_BYTES)
-                .setMaxWriteBufferNumber(3)
+                .setMaxWriteBufferNumber(2)
+                .setRecycleLogFileNum(2)
                 .setCompressionType(CompressionType.NO_COMPRESSION)
                 .setTableFormatConfig(new BlockBasedTableConfig().setNoBlockCache(true))
                 .setMaxOpenFiles(64)

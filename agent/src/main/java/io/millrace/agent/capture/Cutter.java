@@ -40,8 +40,8 @@ final class Cutter {
 
     private static final int RANGE_TABLES = 32;
 
-    /** Reloads wait while this much is unacknowledged: their rows are safe where they are. */
-    private static final long RELOAD_AHEAD_BYTES = 128 << 20;
+    /** Reloads wait while this much is unacknowledged: their rows are safe where they are, and live changes would queue behind them. */
+    private static final long RELOAD_AHEAD_BYTES = 32 << 20;
 
     private static final Logger LOG = System.getLogger(Cutter.class.getName());
 
@@ -127,7 +127,10 @@ final class Cutter {
             }
             boolean newsworthy =
                     writer.entries() > 0 || start.getCutOpen() || !end.build().equals(CutEnd.getDefaultInstance());
-            writer.finish(closed && (newsworthy || evenIfIdle) ? end.setSourceTime(step.time()).build() : null);
+            writer.finish(
+                    closed && (newsworthy || evenIfIdle)
+                            ? end.setSourceTime(step.time()).build()
+                            : null);
             Checkpoint.Builder next =
                     ledger.toCheckpoint().setPosition(writer.position()).setCutOpen(!closed);
             if (step.consumed() || newsworthy || !next.getTablesList().equals(start.getTablesList())) {

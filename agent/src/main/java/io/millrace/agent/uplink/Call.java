@@ -11,7 +11,6 @@ import io.millrace.v1.Upstream;
 import io.millrace.v1.Welcome;
 import java.util.Objects;
 import java.util.function.Consumer;
-import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
 /** One stream to a collector, with blocking sends. */
@@ -111,11 +110,16 @@ final class Call implements ClientResponseObserver<Upstream, Downstream>, AutoCl
 
     /** The channel and the collector both describe a failure with its fix. */
     private static UserException explain(Status status) {
-        String reason = Objects.requireNonNullElse(status.getDescription(), status.getCode().toString());
+        String reason = Objects.requireNonNullElse(
+                status.getDescription(), status.getCode().toString());
         return switch (status.getCode()) {
             case PERMISSION_DENIED, UNAUTHENTICATED, FAILED_PRECONDITION -> UserException.relayed(reason, false);
             case ABORTED, UNAVAILABLE -> UserException.relayed(reason, true);
-            default -> UserException.passing("The stream to the collector broke: " + reason, "The agent will connect again.", status.getCause());
+            default ->
+                UserException.passing(
+                        "The stream to the collector broke: " + reason,
+                        "The agent will connect again.",
+                        status.getCause());
         };
     }
 }

@@ -1,33 +1,34 @@
 package io.millrace.collector.admin;
 
-import io.millrace.v1.PlanReply;
-import io.millrace.v1.PlanRequest;
-import io.millrace.v1.RebuildReply;
-import io.millrace.v1.RebuildRequest;
-import io.millrace.collector.model.ModelGraph;
-import io.millrace.collector.model.Planner;
-import java.util.function.Supplier;
-import io.millrace.collector.warehouse.Table;
 import static java.util.stream.Collectors.toSet;
+
 import io.grpc.stub.StreamObserver;
 import io.millrace.collector.ingest.IngestService;
 import io.millrace.collector.ingest.Loading;
 import io.millrace.collector.mirror.Mirror;
 import io.millrace.collector.mirror.Mirrors;
+import io.millrace.collector.model.ModelGraph;
+import io.millrace.collector.model.Planner;
 import io.millrace.collector.warehouse.Bookkeeping;
 import io.millrace.collector.warehouse.Session;
+import io.millrace.collector.warehouse.Table;
 import io.millrace.collector.warehouse.Work;
 import io.millrace.proto.endpoint.Metrics;
 import io.millrace.proto.endpoint.Replies;
 import io.millrace.v1.CollectorAdminGrpc;
 import io.millrace.v1.CollectorStatus;
 import io.millrace.v1.CollectorStatusRequest;
+import io.millrace.v1.PlanReply;
+import io.millrace.v1.PlanRequest;
 import io.millrace.v1.QueryPage;
 import io.millrace.v1.QueryRequest;
+import io.millrace.v1.RebuildReply;
+import io.millrace.v1.RebuildRequest;
 import io.millrace.v1.TableVerdict;
 import io.millrace.v1.VerifyRequest;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** What commands ask of a collector. */
 public final class CollectorAdminService extends CollectorAdminGrpc.CollectorAdminImplBase {
@@ -68,19 +69,29 @@ public final class CollectorAdminService extends CollectorAdminGrpc.CollectorAdm
 
     @Override
     public void plan(PlanRequest request, StreamObserver<PlanReply> reply) {
-        Replies.one(reply, () -> read(work -> PlanReply.newBuilder().addAllSteps(Planner.plan(work, edited.get())).build()));
+        Replies.one(
+                reply,
+                () -> read(work -> PlanReply.newBuilder()
+                        .addAllSteps(Planner.plan(work, edited.get()))
+                        .build()));
     }
 
     @Override
     public void rebuild(RebuildRequest request, StreamObserver<RebuildReply> reply) {
-        Replies.one(reply, () -> read(work -> {
-            ModelGraph graph = edited.get();
-            List<Table> tables = request.getModelsList().stream().map(graph::require).toList();
-            loading.models().adopt(work, graph, tables.stream().map(Table::name).collect(toSet()));
-            RebuildReply.Builder rebuilt = RebuildReply.newBuilder();
-            tables.forEach(table -> rebuilt.addModelsBuilder().setName(table.name()).setRows(work.count("SELECT 1 FROM " + work.name(table))));
-            return rebuilt.build();
-        }));
+        Replies.one(
+                reply,
+                () -> read(work -> {
+                    ModelGraph graph = edited.get();
+                    List<Table> tables =
+                            request.getModelsList().stream().map(graph::require).toList();
+                    loading.models()
+                            .adopt(work, graph, tables.stream().map(Table::name).collect(toSet()));
+                    RebuildReply.Builder rebuilt = RebuildReply.newBuilder();
+                    tables.forEach(table -> rebuilt.addModelsBuilder()
+                            .setName(table.name())
+                            .setRows(work.count("SELECT 1 FROM " + work.name(table))));
+                    return rebuilt.build();
+                }));
     }
 
     private <T> T read(Function<Work, T> reader) {

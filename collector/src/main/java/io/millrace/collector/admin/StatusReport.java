@@ -1,10 +1,10 @@
 package io.millrace.collector.admin;
 
-import io.millrace.collector.model.ModelReport;
 import io.millrace.collector.ingest.IngestService;
 import io.millrace.collector.ingest.Progress;
 import io.millrace.collector.mirror.Mirror;
 import io.millrace.collector.mirror.Mirrors;
+import io.millrace.collector.model.ModelReport;
 import io.millrace.collector.model.Models;
 import io.millrace.collector.warehouse.Bookkeeping;
 import io.millrace.collector.warehouse.Table;

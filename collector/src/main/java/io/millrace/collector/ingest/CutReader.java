@@ -1,16 +1,16 @@
 package io.millrace.collector.ingest;
 
-import io.millrace.v1.Batch;
-import io.millrace.collector.verify.Comparison;
-import java.util.function.Consumer;
-import java.util.List;
-import java.util.stream.LongStream;
 import com.codahale.metrics.MetricRegistry;
 import io.millrace.collector.mirror.MirrorLoad;
-import org.jspecify.annotations.Nullable;
+import io.millrace.collector.verify.Comparison;
+import io.millrace.proto.UserException;
 import io.millrace.proto.batch.Payloads;
 import io.millrace.proto.row.RowBuffer;
-import io.millrace.proto.UserException;
+import io.millrace.v1.Batch;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /** Feeds the batches of some closed cuts, spooled ones first, to the mirrors and to any comparison. */
 final class CutReader {
@@ -31,7 +31,10 @@ final class CutReader {
             if (batches.get(end).hasCutEnd()) {
                 mirrors.beginCut(batches.get(end).getCutEnd());
                 if (start == 0 && before.applied() < before.durable().getSequence()) {
-                    LongStream.rangeClosed(before.applied() + 1, before.durable().getSequence()).mapToObj(spool::read).forEach(reader);
+                    LongStream.rangeClosed(
+                                    before.applied() + 1, before.durable().getSequence())
+                            .mapToObj(spool::read)
+                            .forEach(reader);
                     spool.clear();
                 }
                 batches.subList(start, end + 1).forEach(reader);
@@ -58,7 +61,8 @@ final class CutReader {
                 }
             }
             case CONTENT_NONE -> {}
-            case UNRECOGNIZED -> throw new UserException("Cannot load a kind of batch that an agent sent.", "Upgrade the collector.");
+            case UNRECOGNIZED ->
+                throw new UserException("Cannot load a kind of batch that an agent sent.", "Upgrade the collector.");
         }
     }
 }

@@ -104,7 +104,9 @@ public final class IngestService extends IngestGrpc.IngestImplBase implements Au
                 || caller.role() != Caller.Role.AGENT
                 || !caller.name().equals(source)) {
             throw Status.PERMISSION_DENIED
-                    .withDescription("The collector refused this agent: its credentials are not for a source named " + source + ".\nRun millrace enroll " + source + " on the collector, and put the file that it writes beside agent.yaml.")
+                    .withDescription("The collector refused this agent: its credentials are not for a source named "
+                            + source + ".\nRun millrace enroll " + source
+                            + " on the collector, and put the file that it writes beside agent.yaml.")
                     .asRuntimeException();
         }
         if (!SOURCE_NAME.matcher(source).matches() || source.equals(modelSchema) || source.equals(Bookkeeping.SCHEMA)) {

@@ -10,7 +10,6 @@ import io.millrace.proto.batch.Payloads;
 import io.millrace.proto.batch.Sealed;
 import io.millrace.proto.endpoint.Replies;
 import io.millrace.proto.jdbc.DatabaseException;
-import io.millrace.proto.row.RowBuffer;
 import io.millrace.v1.Ack;
 import io.millrace.v1.Batch;
 import io.millrace.v1.CollectorStatus;
@@ -44,7 +43,7 @@ public final class Link {
     private final Inbox inbox;
     private final Proofs proofs = new Proofs();
     private final Lag lag = new Lag();
-    private final RowBuffer chunks = new RowBuffer(2 * Payloads.TARGET_BYTES);
+    private ByteString chunks = ByteString.EMPTY;
     private final Thread thread;
     private final SecureRandom random = new SecureRandom();
     private volatile boolean streaming;
@@ -101,11 +100,10 @@ public final class Link {
             if (bytes.size() > Payloads.MAX_BYTES - chunks.size()) {
                 throw new Sealed.DamagedException("Invalid batch: it is larger than any that an agent makes", null);
             }
-            int at = chunks.reserve(bytes.size());
-            bytes.copyTo(chunks.array(), at);
+            chunks = chunks.concat(bytes);
             if (message.getChunk().getLast()) {
-                Batch batch = Sealed.open(chunks.toArray(), Batch.parser());
-                chunks.release();
+                Batch batch = Sealed.open(chunks.toByteArray(), Batch.parser());
+                chunks = ByteString.EMPTY;
                 lag.received(batch);
                 inbox.put(batch);
             }

@@ -1,27 +1,27 @@
 package io.millrace.collector.ingest;
 
-import io.millrace.v1.Batch;
 import io.millrace.collector.mirror.Catalog;
-import io.millrace.collector.verify.Comparison;
-import java.util.function.Consumer;
-import io.millrace.collector.warehouse.Counts;
-import io.millrace.v1.CutEnd;
-import io.millrace.proto.jdbc.DatabaseException;
-import java.util.function.Function;
-import java.util.List;
-import java.util.Map;
-import io.millrace.proto.Micros;
 import io.millrace.collector.mirror.Mirror;
 import io.millrace.collector.mirror.MirrorLoad;
 import io.millrace.collector.model.Models;
-import org.jspecify.annotations.Nullable;
+import io.millrace.collector.verify.Comparison;
+import io.millrace.collector.warehouse.Counts;
+import io.millrace.collector.warehouse.Table;
+import io.millrace.collector.warehouse.Work;
+import io.millrace.proto.Micros;
+import io.millrace.proto.UserException;
+import io.millrace.proto.jdbc.DatabaseException;
+import io.millrace.v1.Batch;
+import io.millrace.v1.CutEnd;
 import io.millrace.v1.Position;
 import io.millrace.v1.Proof;
-import io.millrace.collector.warehouse.Table;
 import io.millrace.v1.TableVerdict;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
-import io.millrace.proto.UserException;
-import io.millrace.collector.warehouse.Work;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Makes one source's batches durable, each group in one transaction with its position. Unusable after a failure. */
 final class Loader implements AutoCloseable {
@@ -64,10 +64,12 @@ final class Loader implements AutoCloseable {
     void store(List<Batch> batches) {
         Position first = batches.get(0).getPosition();
         if (first.getEpoch() != progress.durable().getEpoch() && first.getSequence() == 1) {
-            move(progress.to(Position.newBuilder().setEpoch(first.getEpoch()).build(), 0, progress.sourceTime()), again -> {
-                spool.clear();
-                catalog(again).beginEpoch();
-            });
+            move(
+                    progress.to(Position.newBuilder().setEpoch(first.getEpoch()).build(), 0, progress.sourceTime()),
+                    again -> {
+                        spool.clear();
+                        catalog(again).beginEpoch();
+                    });
         }
         requireNext(batches);
         Batch last = batches.get(batches.size() - 1);
@@ -130,12 +132,14 @@ final class Loader implements AutoCloseable {
         CutEnd cut = batches.get(batches.size() - 1).getCutEnd();
         boolean proving = cut.hasProof() && proofs.isAwaited(cut.getProof());
         try (Comparison comparison = new Comparison(loading.space())) {
-            commit(progress.to(last, last.getSequence(), Math.max(progress.sourceTime(), cut.getSourceTime())), again -> {
-                try (MirrorLoad mirrors = new MirrorLoad(work, catalog(again), loading.space(), careful)) {
-                    reader.read(progress, batches, mirrors, proving && !again ? comparison : null);
-                    return mirrors.finish();
-                }
-            });
+            commit(
+                    progress.to(last, last.getSequence(), Math.max(progress.sourceTime(), cut.getSourceTime())),
+                    again -> {
+                        try (MirrorLoad mirrors = new MirrorLoad(work, catalog(again), loading.space(), careful)) {
+                            reader.read(progress, batches, mirrors, proving && !again ? comparison : null);
+                            return mirrors.finish();
+                        }
+                    });
             loading.metrics().timer("loads").update(System.nanoTime() - startNanos, TimeUnit.NANOSECONDS);
             if (proving) {
                 answer(cut.getProof(), comparison);
@@ -160,7 +164,8 @@ final class Loader implements AutoCloseable {
             Position position = batch.getPosition();
             if (position.getEpoch() != progress.durable().getEpoch() || position.getSequence() != ++expected) {
                 throw UserException.passing(
-                        "Cannot load batch " + position.getSequence() + " of " + source + ": the warehouse needs " + expected + ".",
+                        "Cannot load batch " + position.getSequence() + " of " + source + ": the warehouse needs "
+                                + expected + ".",
                         "The agent will reconnect and send from there.",
                         null);
             }

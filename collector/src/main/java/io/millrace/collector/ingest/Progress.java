@@ -41,13 +41,21 @@ public record Progress(String source, Position durable, long applied, long sourc
      * @throws UserException if another collector, or a killed one's last commit, got there first
      */
     void replaceWith(Work work, Progress next) {
-        long moved = work.session().update(
-                """
+        long moved = work.session()
+                .update(
+                        """
                 UPDATE %s SET epoch = ?, durable_batch = ?, token = ?, applied_batch = ?, source_time = ?
-                WHERE source = ? AND epoch = ? AND durable_batch = ? AND token = ? AND applied_batch = ?"""
-                        .formatted(work.name(Bookkeeping.POSITIONS)),
-                next.durable.getEpoch(), next.durable.getSequence(), next.durable.getToken(), next.applied, Bookkeeping.time(next.sourceTime),
-                source, durable.getEpoch(), durable.getSequence(), durable.getToken(), applied);
+                WHERE source = ? AND epoch = ? AND durable_batch = ? AND token = ? AND applied_batch = ?""".formatted(work.name(Bookkeeping.POSITIONS)),
+                        next.durable.getEpoch(),
+                        next.durable.getSequence(),
+                        next.durable.getToken(),
+                        next.applied,
+                        Bookkeeping.time(next.sourceTime),
+                        source,
+                        durable.getEpoch(),
+                        durable.getSequence(),
+                        durable.getToken(),
+                        applied);
         if (moved != 1) {
             throw UserException.passing(
                     "Cannot load " + source + ": the warehouse is no longer at the position that this collector read.",

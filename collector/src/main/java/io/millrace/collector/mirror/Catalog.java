@@ -1,9 +1,9 @@
 package io.millrace.collector.mirror;
 
-import io.millrace.collector.warehouse.StoredColumn;
 import io.millrace.collector.warehouse.Bookkeeping;
 import io.millrace.collector.warehouse.Columns;
 import io.millrace.collector.warehouse.Dialect;
+import io.millrace.collector.warehouse.StoredColumn;
 import io.millrace.collector.warehouse.Table;
 import io.millrace.collector.warehouse.Work;
 import io.millrace.proto.UserException;
@@ -246,7 +246,8 @@ public final class Catalog {
 
     private static UserException cannotKeepRows(Mirror mirror, String reason) {
         return new UserException(
-                "Cannot use deletes or merge on " + mirror.table + ": " + reason + ", so its rows cannot be matched with the source's.",
+                "Cannot use deletes or merge on " + mirror.table + ": " + reason
+                        + ", so its rows cannot be matched with the source's.",
                 "Under mirrors in collector.yaml, give it deletes: apply and merge: upsert. It will then equal its source.");
     }
 

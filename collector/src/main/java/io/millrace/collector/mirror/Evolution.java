@@ -102,7 +102,8 @@ final class Evolution {
         if (Widening.isExact(before, column.type())) {
             work.run(dialect.changeType(mirror.table, kept.name(), dialect.type(column.type()), true));
             if (!mirror.history.isEmpty()) {
-                work.run(dialect.changeType(mirror.historyTable(), kept.historyName(), dialect.type(column.type()), true));
+                work.run(dialect.changeType(
+                        mirror.historyTable(), kept.historyName(), dialect.type(column.type()), true));
             }
             event("column widened", kept.name() + " is now " + dialect.type(column.type()));
             return kept;

@@ -75,7 +75,13 @@ final class History {
 
     private void open(String from) {
         work.run("INSERT INTO %s (%s, valid_from, valid_to, is_current) SELECT %s, %s, %s, TRUE FROM %s"
-                .formatted(table(), inHistory(mirror.columns).list(), data.list(), from, end, mirror.liveRows(dialect) + " live"));
+                .formatted(
+                        table(),
+                        inHistory(mirror.columns).list(),
+                        data.list(),
+                        from,
+                        end,
+                        mirror.liveRows(dialect) + " live"));
         List<String> indexed = new ArrayList<>(historyKey.names());
         indexed.add(Added.VALID_TO.name());
         work.run(dialect.createIndex(mirror.historyTable(), mirror.own("history"), indexed, false));

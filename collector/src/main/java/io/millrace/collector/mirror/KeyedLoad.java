@@ -1,8 +1,8 @@
 package io.millrace.collector.mirror;
 
-import io.millrace.proto.row.RowBuffer;
 import io.millrace.collector.CollectorConfig.Deletes;
 import io.millrace.collector.CollectorConfig.Merge;
+import io.millrace.proto.row.RowBuffer;
 
 /** Stages the last version of each key for the mirror, and every version for its history. */
 final class KeyedLoad implements TableLoad, Versions {
@@ -39,7 +39,10 @@ final class KeyedLoad implements TableLoad, Versions {
         Merge merge = mirror.loaded ? needs.merge() : Merge.UPSERT;
         boolean exact = mirror.state == Mirror.State.CURRENT;
         flagging = needs.deletes() == Deletes.FLAG;
-        trusting = exact && !careful && !mirror.hasDeleteTime && writer.work().dialect().enforcesKeys();
+        trusting = exact
+                && !careful
+                && !mirror.hasDeleteTime
+                && writer.work().dialect().enforcesKeys();
         Versions versions = needs.isExactCopy() ? this : new ModeFilter(this, needs.deletes(), merge);
         netting = new Netting(versions, mirror.shape.keyDeferred(), exact);
         stages = new Merging(writer, merge);
@@ -126,7 +129,8 @@ final class KeyedLoad implements TableLoad, Versions {
     }
 
     private boolean fit(Misfits.Use use) {
-        return writer.misfits().fit(held.array(), 0, held.size(), lastTime, last.isGone() ? Misfits.Use.SILENT : use, fitted);
+        return writer.misfits()
+                .fit(held.array(), 0, held.size(), lastTime, last.isGone() ? Misfits.Use.SILENT : use, fitted);
     }
 
     private boolean isSure() {
@@ -143,12 +147,17 @@ final class KeyedLoad implements TableLoad, Versions {
         } else {
             fitted.timeCell(until);
         }
-        stages.versions.row(fitted.longCell(count).booleanCell(last.isGone()).booleanCell(isSure()).booleanCell(inDoubt));
+        stages.versions.row(fitted.longCell(count)
+                .booleanCell(last.isGone())
+                .booleanCell(isSure())
+                .booleanCell(inDoubt));
         fitted.truncate(size);
     }
 
     private RowBuffer asWritten() {
-        return writer.withTimes(fitted, lastTime, insertedAt).booleanCell(isSure()).booleanCell(born);
+        return writer.withTimes(fitted, lastTime, insertedAt)
+                .booleanCell(isSure())
+                .booleanCell(born);
     }
 
     private void stageLast() {

@@ -1,15 +1,15 @@
 package io.millrace.collector.mirror;
 
+import io.millrace.collector.CollectorConfig.Deletes;
+import io.millrace.collector.CollectorConfig.Merge;
 import io.millrace.collector.warehouse.Columns;
 import io.millrace.collector.warehouse.Dialect;
-import java.util.List;
-import java.util.Map;
-import io.millrace.proto.Micros;
 import io.millrace.collector.warehouse.Stage;
 import io.millrace.collector.warehouse.StoredColumn;
 import io.millrace.collector.warehouse.Work;
-import io.millrace.collector.CollectorConfig.Deletes;
-import io.millrace.collector.CollectorConfig.Merge;
+import io.millrace.proto.Micros;
+import java.util.List;
+import java.util.Map;
 
 /** The stages of a keyed mirror's load, and the statements that apply them. */
 final class Merging {
@@ -62,14 +62,22 @@ final class Merging {
             write();
         }
         if (!deleted.isEmpty() && flagging) {
-            Map<String, String> flag = Map.of("_deleted_at", "s._m_at", "_changed_at", "s._m_at", "_loaded_at", dialect.timestamp(Micros.toInstant(writer.loadedAt())));
-            writer.counts().deleted += work.run(dialect.update(mirror.table, flag, deleted.sql(), key.match("t", "s") + " AND t._deleted_at IS NULL"));
+            Map<String, String> flag = Map.of(
+                    "_deleted_at",
+                    "s._m_at",
+                    "_changed_at",
+                    "s._m_at",
+                    "_loaded_at",
+                    dialect.timestamp(Micros.toInstant(writer.loadedAt())));
+            writer.counts().deleted += work.run(dialect.update(
+                    mirror.table, flag, deleted.sql(), key.match("t", "s") + " AND t._deleted_at IS NULL"));
         }
     }
 
     private void dropUnrealVersions() {
         if (anyUnsure) {
-            String unreal = "%s AND (t._m_in_doubt OR NOT (t._m_sure OR t._m_gone OR %s))".formatted(key.match("t", "s"), replaces());
+            String unreal = "%s AND (t._m_in_doubt OR NOT (t._m_sure OR t._m_gone OR %s))"
+                    .formatted(key.match("t", "s"), replaces());
             work.run(dialect.delete(versions.table(), mirror.liveRows(dialect), unreal));
         }
         if (merge == Merge.UPDATE_ONLY) {
@@ -80,12 +88,15 @@ final class Merging {
 
     private void write() {
         if (mirror.isComparing()) {
-            work.run("INSERT INTO %s SELECT %s FROM %s".formatted(work.name(mirror.seenKeys()), key.list(), written.sql()));
+            work.run("INSERT INTO %s SELECT %s FROM %s"
+                    .formatted(work.name(mirror.seenKeys()), key.list(), written.sql()));
         }
         String flagged = mirror.hasDeleteTime ? "t._deleted_at IS NOT NULL" : "FALSE";
         Map<String, String> assignments = whole.assignedFrom("s");
         if (mirror.hasInsertTime) {
-            assignments.put(Added.INSERTED_AT.name(), "CASE WHEN s._m_born OR " + flagged + " THEN s._inserted_at ELSE t._inserted_at END");
+            assignments.put(
+                    Added.INSERTED_AT.name(),
+                    "CASE WHEN s._m_born OR " + flagged + " THEN s._inserted_at ELSE t._inserted_at END");
         }
         String condition = key.match("t", "s")
                 + (anyUnsure ? " AND (s._m_sure OR %s OR %s)".formatted(flagged, replaces()) : "")
@@ -93,8 +104,14 @@ final class Merging {
         long updated = work.run(dialect.update(mirror.table, assignments, written.sql(), condition));
         writer.counts().updated += updated;
         if (updated < written.rows() && merge != Merge.UPDATE_ONLY) {
-            writer.counts().inserted += work.run("INSERT INTO %1$s (%2$s) SELECT %3$s FROM %4$s s WHERE NOT EXISTS (SELECT 1 FROM %1$s t WHERE %5$s)"
-                    .formatted(work.name(mirror.table), whole.list(), whole.list("s"), written.sql(), key.match("t", "s")));
+            writer.counts().inserted += work.run(
+                    "INSERT INTO %1$s (%2$s) SELECT %3$s FROM %4$s s WHERE NOT EXISTS (SELECT 1 FROM %1$s t WHERE %5$s)"
+                            .formatted(
+                                    work.name(mirror.table),
+                                    whole.list(),
+                                    whole.list("s"),
+                                    written.sql(),
+                                    key.match("t", "s")));
         }
     }
 

@@ -1,8 +1,8 @@
 package io.millrace.collector.mirror;
 
 import io.millrace.collector.CollectorConfig;
-import io.millrace.collector.warehouse.Dialect;
 import io.millrace.collector.warehouse.Bookkeeping;
+import io.millrace.collector.warehouse.Dialect;
 import io.millrace.collector.warehouse.StoredColumn;
 import io.millrace.collector.warehouse.Table;
 import io.millrace.proto.row.CellText;
@@ -128,7 +128,9 @@ public final class Mirror {
 
     /** For a FROM clause: its rows, less those that are flagged as deleted. */
     public String liveRows(Dialect dialect) {
-        return hasDeleteTime ? "(SELECT * FROM " + dialect.name(table) + " WHERE _deleted_at IS NULL)" : dialect.name(table);
+        return hasDeleteTime
+                ? "(SELECT * FROM " + dialect.name(table) + " WHERE _deleted_at IS NULL)"
+                : dialect.name(table);
     }
 
     public Table historyTable() {

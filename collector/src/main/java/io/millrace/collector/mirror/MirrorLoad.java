@@ -1,13 +1,13 @@
 package io.millrace.collector.mirror;
 
-import io.millrace.collector.CollectorConfig;
-import io.millrace.collector.warehouse.Counts;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
+import io.millrace.collector.CollectorConfig;
 import io.millrace.collector.sort.Entries;
 import io.millrace.collector.sort.Sorter;
 import io.millrace.collector.warehouse.Columns;
+import io.millrace.collector.warehouse.Counts;
 import io.millrace.collector.warehouse.Stage;
 import io.millrace.collector.warehouse.Table;
 import io.millrace.collector.warehouse.Work;
@@ -41,7 +41,8 @@ public final class MirrorLoad implements AutoCloseable {
      * @param emptied mirrors whose rows were all removed, without being listed
      * @param reshaped whether any mirror's columns may have changed, or its load has ended
      */
-    public record Outcome(Map<Table, Stage> changedKeys, Set<Table> emptied, boolean reshaped, Map<Table, Counts> counts) {
+    public record Outcome(
+            Map<Table, Stage> changedKeys, Set<Table> emptied, boolean reshaped, Map<Table, Counts> counts) {
         public static final Outcome NOTHING = new Outcome(Map.of(), Set.of(), false, Map.of());
     }
 
@@ -161,11 +162,7 @@ public final class MirrorLoad implements AutoCloseable {
         if (target == null) {
             Mirror mirror = catalog.find(table);
             if (mirror != null) {
-                target = new Target(new MirrorWriter(
-                        work,
-                        mirror,
-                        loadedAt,
-                        catalog.needs(mirror)));
+                target = new Target(new MirrorWriter(work, mirror, loadedAt, catalog.needs(mirror)));
                 targets.put(table, target);
             }
         }
@@ -220,7 +217,8 @@ public final class MirrorLoad implements AutoCloseable {
         unseen.insert("SELECT %s FROM %s t WHERE NOT EXISTS (SELECT 1 FROM %s s WHERE %s)"
                 .formatted(
                         Columns.of(work.dialect(), mirror.stored()).list("t"),
-                        mirror.liveRows(work.dialect()), work.name(mirror.seenKeys()),
+                        mirror.liveRows(work.dialect()),
+                        work.name(mirror.seenKeys()),
                         key.match("t", "s")));
         try (Sorter removals = new Sorter(space)) {
             work.session()

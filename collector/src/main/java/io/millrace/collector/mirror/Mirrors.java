@@ -69,7 +69,9 @@ public final class Mirrors {
                 mirror.recording,
                 mirror.hasInsertTime,
                 mirror.hasMisfits,
-                mirror.lastRowId, mirror.hasDeleteTime, mirror.recordedSince);
+                mirror.lastRowId,
+                mirror.hasDeleteTime,
+                mirror.recordedSince);
     }
 
     static void saveColumns(Work work, Mirror mirror) {

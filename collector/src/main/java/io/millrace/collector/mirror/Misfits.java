@@ -13,6 +13,7 @@ import io.millrace.proto.shape.Kind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +40,7 @@ public final class Misfits {
     private final Work work;
     private final Mirror mirror;
     private final List<@Nullable Predicate<RowReader>> limits = new ArrayList<>();
+    private final boolean unlimited;
     private final RowDigest digest;
     private final RowReader cells = new RowReader();
     private final RowBuffer entry = new RowBuffer();
@@ -49,6 +51,7 @@ public final class Misfits {
         this.work = work;
         this.mirror = mirror;
         mirror.shape.types().forEach(type -> limits.add(work.dialect().limit(type)));
+        unlimited = limits.stream().allMatch(Objects::isNull);
         digest = new RowDigest(mirror.shape);
         found = new Stage(work, mirror.own("misfits"), FOUND);
         replaced = new Stage(work, mirror.own("replaced"), List.of(new StoredColumn("row_hash", Kind.UUID)));
@@ -70,6 +73,10 @@ public final class Misfits {
     /** Sets {@code fitted} to the row with NULL for each misfit. Returns false if one is in the key. */
     boolean fit(byte[] row, int offset, int length, long time, Use use, RowBuffer fitted) {
         fitted.clear();
+        if (unlimited && RowReader.plainCells(row, offset, length) == limits.size()) {
+            fitted.put(row, offset, length);
+            return true;
+        }
         boolean keyFits = true;
         int copied = offset;
         int place = 0;

@@ -1,8 +1,8 @@
 package io.millrace.collector.mirror;
 
-import io.millrace.proto.row.RowBuffer;
 import io.millrace.collector.CollectorConfig.Deletes;
 import io.millrace.collector.CollectorConfig.Merge;
+import io.millrace.proto.row.RowBuffer;
 
 /** Drops the versions that a mirror's {@code deletes} and {@code merge} leave out, as far as a load alone can tell. */
 final class ModeFilter implements Versions {

@@ -1,17 +1,39 @@
 package io.millrace.collector.model;
 
-import java.util.regex.MatchResult;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Pattern;
 import java.util.Set;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 
 /** Finds what an aggregate expression computes for each row, so that a row on which that fails can be set aside. */
 final class Aggregates {
     private static final Set<String> NAMES = Set.of(
-            "sum", "avg", "min", "max", "count", "bool_and", "bool_or", "every", "bit_and", "bit_or", "string_agg", "array_agg", "list",
-            "json_agg", "jsonb_agg", "stddev", "stddev_pop", "stddev_samp", "variance", "var_pop", "var_samp", "corr", "median", "any_value");
+            "sum",
+            "avg",
+            "min",
+            "max",
+            "count",
+            "bool_and",
+            "bool_or",
+            "every",
+            "bit_and",
+            "bit_or",
+            "string_agg",
+            "array_agg",
+            "list",
+            "json_agg",
+            "jsonb_agg",
+            "stddev",
+            "stddev_pop",
+            "stddev_samp",
+            "variance",
+            "var_pop",
+            "var_samp",
+            "corr",
+            "median",
+            "any_value");
 
     /** A text, a quoted name, a word, a comment, or any other character. */
     private static final Pattern TOKEN = Pattern.compile("'[^']*+'|\"[^\"]*+\"|\\w++|--[^\n]*+|\\S");
@@ -30,11 +52,15 @@ final class Aggregates {
         for (int i = 0; i < text.tokens.size(); i++) {
             if (NAMES.contains(text.word(i)) && text.word(i + 1).equals("(")) {
                 int close = text.next(i + 2, Set.of());
-                boolean filtered = text.word(close + 1).equals("filter") && text.word(close + 3).equals("where");
+                boolean filtered = text.word(close + 1).equals("filter")
+                        && text.word(close + 3).equals("where");
                 String form = filtered
-                        ? "CASE WHEN " + text.between(close + 4, text.next(close + 4, Set.of())).replace("%", "%%") + " THEN %s END"
+                        ? "CASE WHEN "
+                                + text.between(close + 4, text.next(close + 4, Set.of()))
+                                        .replace("%", "%%") + " THEN %s END"
                         : "%s";
-                text.list(text.word(i + 2).equals("distinct") ? i + 3 : i + 2).forEach(argument -> arguments.add(form.formatted(argument)));
+                text.list(text.word(i + 2).equals("distinct") ? i + 3 : i + 2)
+                        .forEach(argument -> arguments.add(form.formatted(argument)));
                 i = close;
             }
         }
@@ -68,7 +94,11 @@ final class Aggregates {
     }
 
     private String between(int start, int end) {
-        return start >= end ? "(NULL)" : "(" + sql.substring(tokens.get(start).start(), tokens.get(end - 1).end()) + "\n)";
+        return start >= end
+                ? "(NULL)"
+                : "("
+                        + sql.substring(
+                                tokens.get(start).start(), tokens.get(end - 1).end()) + "\n)";
     }
 
     private String word(int place) {

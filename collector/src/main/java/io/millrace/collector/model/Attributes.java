@@ -1,12 +1,12 @@
 package io.millrace.collector.model;
 
-import java.util.ArrayList;
+import io.millrace.collector.ModelConfig;
 import io.millrace.collector.warehouse.Columns;
 import io.millrace.collector.warehouse.Dialect;
+import io.millrace.proto.Nearest;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import io.millrace.collector.ModelConfig;
-import io.millrace.proto.Nearest;
 
 /** A dimension's columns by how they change, and the query that turns a member's states into its versions. */
 final class Attributes {
@@ -28,7 +28,8 @@ final class Attributes {
         previous = known("previous", config.previous());
         for (String name : fixed) {
             if (overwrite.contains(name) || previous.contains(name)) {
-                throw subject.invalid(name + " is fixed, so it cannot be in overwrite or previous too", "List it once.");
+                throw subject.invalid(
+                        name + " is fixed, so it cannot be in overwrite or previous too", "List it once.");
             }
         }
     }
@@ -48,7 +49,11 @@ final class Attributes {
 
     /** The stored columns that are the same in all of a member's versions, and follow its last state. */
     Columns overwritten() {
-        return new Columns(dialect, overwrite).plus(previous.stream().filter(overwrite::contains).map(Attributes::previousOf).toList());
+        return new Columns(dialect, overwrite)
+                .plus(previous.stream()
+                        .filter(overwrite::contains)
+                        .map(Attributes::previousOf)
+                        .toList());
     }
 
     /** Whether those depend on a past that no version records. */
@@ -70,11 +75,17 @@ final class Attributes {
      * is the member's first, and reaches back to the beginning.
      */
     String versions(String states) {
-        List<String> tracked = new Columns(dialect, computed.columns().names().stream()
-                        .filter(name -> !overwrite.contains(name) && !fixed.contains(name))
-                        .toList())
+        List<String> tracked = new Columns(
+                        dialect,
+                        computed.columns().names().stream()
+                                .filter(name -> !overwrite.contains(name) && !fixed.contains(name))
+                                .toList())
                 .each("s");
-        String same = tracked.isEmpty() ? "" : " AND NOT " + dialect.differs(tracked, tracked.stream().map(this::before).toList());
+        String same = tracked.isEmpty()
+                ? ""
+                : " AND NOT "
+                        + dialect.differs(
+                                tracked, tracked.stream().map(this::before).toList());
         List<String> values = new ArrayList<>(key.hidden().each("s"));
         values.addAll(stored().columns().each("s"));
         return """
@@ -86,8 +97,13 @@ final class Attributes {
                 FROM (SELECT s.*, %4$s AS _m_before, max(s._m_until) OVER (PARTITION BY %5$s) AS _m_last,
                              CASE WHEN %4$s = s._m_at%6$s THEN 0 ELSE 1 END AS _m_new
                       FROM %7$s s) s
-                WHERE _m_new = 1"""
-                .formatted(key.plus(stored().columns().names()).named(values), subject.beginning(), inOrder(""), before("s._m_until"), key.hidden().list("s"), same,
+                WHERE _m_new = 1""".formatted(
+                        key.plus(stored().columns().names()).named(values),
+                        subject.beginning(),
+                        inOrder(""),
+                        before("s._m_until"),
+                        key.hidden().list("s"),
+                        same,
                         withOverwritten(withStored(withRuns(states))));
     }
 
@@ -101,7 +117,11 @@ final class Attributes {
         for (int i = 0; i < previous.size(); i++) {
             String value = "s." + dialect.quote(previous.get(i));
             changes.append(", %s AS _m_was_%s, CASE WHEN %s IS NOT NULL AND %s THEN 1 ELSE 0 END AS _m_changed_%2$s"
-                    .formatted(before(value), i, before("s._m_at"), dialect.differs(List.of(value), List.of(before(value)))));
+                    .formatted(
+                            before(value),
+                            i,
+                            before("s._m_at"),
+                            dialect.differs(List.of(value), List.of(before(value)))));
             runs.append(", sum(s._m_changed_%1$s) %2$s AS _m_run_%1$s".formatted(i, inOrder("")));
         }
         return "(SELECT s.*%s FROM (SELECT s.*%s FROM %s s) s)".formatted(runs, changes, states);
@@ -115,15 +135,25 @@ final class Attributes {
         String goesOn = "min(s._m_at) OVER (PARTITION BY " + key.hidden().list("s") + ") = s._m_start";
         Map<String, String> values = stored().columns().assignedFrom("s");
         for (String name : fixed) {
-            values.put(name, "CASE WHEN %1$s THEN d.%2$s ELSE first_value(s.%2$s) %3$s END".formatted(goesOn, dialect.quote(name), inOrder("")));
+            values.put(
+                    name,
+                    "CASE WHEN %1$s THEN d.%2$s ELSE first_value(s.%2$s) %3$s END"
+                            .formatted(goesOn, dialect.quote(name), inOrder("")));
         }
         for (int i = 0; i < previous.size(); i++) {
             String name = previousOf(previous.get(i));
-            values.put(name, "CASE WHEN s._m_run_%1$s > 0 THEN first_value(s._m_was_%1$s) OVER (PARTITION BY %2$s, s._m_run_%1$s ORDER BY s._m_at) WHEN %3$s THEN d.%4$s END"
-                    .formatted(i, key.hidden().list("s"), goesOn, dialect.quote(name)));
+            values.put(
+                    name,
+                    "CASE WHEN s._m_run_%1$s > 0 THEN first_value(s._m_was_%1$s) OVER (PARTITION BY %2$s, s._m_run_%1$s ORDER BY s._m_at) WHEN %3$s THEN d.%4$s END"
+                            .formatted(i, key.hidden().list("s"), goesOn, dialect.quote(name)));
         }
-        return layer(values, "%s s LEFT JOIN %s d ON %s AND d.valid_from = s._m_latest"
-                .formatted(states, subject.sql(), Columns.equal(key.each("d"), key.hidden().each("s"))));
+        return layer(
+                values,
+                "%s s LEFT JOIN %s d ON %s AND d.valid_from = s._m_latest"
+                        .formatted(
+                                states,
+                                subject.sql(),
+                                Columns.equal(key.each("d"), key.hidden().each("s"))));
     }
 
     private String withOverwritten(String states) {
@@ -131,7 +161,10 @@ final class Attributes {
             return states;
         }
         Map<String, String> values = stored().columns().assignedFrom("s");
-        overwritten().names().forEach(name -> values.put(name, "first_value(s.%s) %s".formatted(dialect.quote(name), inOrder(" DESC"))));
+        overwritten()
+                .names()
+                .forEach(name ->
+                        values.put(name, "first_value(s.%s) %s".formatted(dialect.quote(name), inOrder(" DESC"))));
         return layer(values, states + " s");
     }
 
@@ -152,7 +185,9 @@ final class Attributes {
         List<String> columns = computed.columns().names();
         for (String name : names) {
             if (!columns.contains(name)) {
-                throw subject.invalid(setting + " names " + name + ", which is not one of its columns", Nearest.hint(name, columns) + "Add it to columns.");
+                throw subject.invalid(
+                        setting + " names " + name + ", which is not one of its columns",
+                        Nearest.hint(name, columns) + "Add it to columns.");
             }
         }
         return names.stream().distinct().toList();

@@ -1,19 +1,20 @@
 package io.millrace.collector.model;
 
-import java.util.ArrayList;
-import java.util.Collections;
+import static java.util.stream.Collectors.joining;
+
+import io.millrace.collector.ModelConfig;
 import io.millrace.collector.warehouse.Columns;
 import io.millrace.collector.warehouse.Dialect;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.time.LocalDate;
-import java.util.Map;
-import io.millrace.collector.ModelConfig;
-import java.util.Optional;
 import io.millrace.collector.warehouse.Table;
 import io.millrace.collector.warehouse.Work;
+import java.time.LocalDate;
 import java.time.ZoneOffset;
-import static java.util.stream.Collectors.joining;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 /**
  * Opening, movement and closing for each group, in every period from its first to the table's last. The movements are a
@@ -56,7 +57,8 @@ final class Balance implements Model {
 
     @Override
     public String template() {
-        return "SELECT %s, movement AS opening, movement, movement AS closing FROM (%s) movements".formatted(key().list(), movements.template());
+        return "SELECT %s, movement AS opening, movement, movement AS closing FROM (%s) movements"
+                .formatted(key().list(), movements.template());
     }
 
     @Override
@@ -74,7 +76,8 @@ final class Balance implements Model {
         selection.define(definition);
         definition.fixed("group", group.names().toString());
         groups.define(definition);
-        definition.column(Periods.START, "the " + periods.name() + " of " + config.at().strip());
+        definition.column(
+                Periods.START, "the " + periods.name() + " of " + config.at().strip());
         AMOUNTS.forEach(name -> definition.column(name, "of " + config.sum().strip()));
     }
 
@@ -103,7 +106,8 @@ final class Balance implements Model {
             String changed = "SELECT " + key().list() + " FROM " + touched;
             if (was.isPresent() && now.isPresent() && !was.equals(now)) {
                 LocalDate from = Collections.min(List.of(was.get(), now.get())).plusDays(1);
-                changed += " UNION ALL SELECT %s%s FROM %s WHERE period_start = %s".formatted(each(""), Periods.sql(from), subject.sql(), Periods.sql(was.get()));
+                changed += " UNION ALL SELECT %s%s FROM %s WHERE period_start = %s"
+                        .formatted(each(""), Periods.sql(from), subject.sql(), Periods.sql(was.get()));
             }
             restate(run, changed);
         });
@@ -119,22 +123,30 @@ final class Balance implements Model {
     /** Each group that {@code changed} gives is restated from the earliest period given with it. */
     private void restate(Run run, String changed) {
         Work work = run.work();
-        String since = run.keep("SELECT %smin(period_start) AS _m_since FROM (%s) changed WHERE period_start IS NOT NULL%s"
-                .formatted(each(""), changed, group.names().isEmpty() ? "" : " GROUP BY " + group.list())).sql();
+        String since = run.keep(
+                        "SELECT %smin(period_start) AS _m_since FROM (%s) changed WHERE period_start IS NOT NULL%s"
+                                .formatted(
+                                        each(""), changed, group.names().isEmpty() ? "" : " GROUP BY " + group.list()))
+                .sql();
         String restated = same("t", "s") + " AND t.period_start >= s._m_since";
-        String keys = "SELECT %s FROM %s t JOIN %s s ON %s".formatted(key().hidden().named(key().each("t")), subject.sql(), since, restated);
+        String keys = "SELECT %s FROM %s t JOIN %s s ON %s"
+                .formatted(key().hidden().named(key().each("t")), subject.sql(), since, restated);
         run.changed(subject, "SELECT * FROM " + run.keep(keys).sql() + " UNION ALL " + keys);
         run.counts(subject).deleted += work.run(dialect.delete(subject.table(), since, restated));
-        String bases = run.keep("""
+        String bases = run.keep(
+                        """
                 SELECT %1$sGREATEST(s._m_since, min(m.period_start)) AS _m_first,
                        COALESCE(sum(CASE WHEN m.period_start < s._m_since THEN m.movement END), 0) AS _m_base
                 FROM %2$s s JOIN %3$s m ON %4$s AND m.period_start IS NOT NULL AND s._m_since IS NOT NULL
-                GROUP BY %1$ss._m_since"""
-                .formatted(each("s."), since, movements.subject().sql(), same("m", "s"))).sql();
+                GROUP BY %1$ss._m_since""".formatted(each("s."), since, movements.subject().sql(), same("m", "s")))
+                .sql();
         Optional<LocalDate> first = Periods.date(work, "SELECT min(_m_first) FROM " + bases);
         Optional<LocalDate> last = last(run, movements.subject().sql());
         if (first.isPresent() && last.isPresent()) {
-            insert(run, bases, periods.list(run, subject, first.get(), last.get().plusDays(1), ZoneOffset.UTC));
+            insert(
+                    run,
+                    bases,
+                    periods.list(run, subject, first.get(), last.get().plusDays(1), ZoneOffset.UTC));
         }
     }
 
@@ -147,8 +159,16 @@ final class Balance implements Model {
                              b._m_base + COALESCE(sum(m.movement) OVER (%4$s ORDER BY p._m_period
                                  ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING), 0) AS opening
                       FROM %5$s b JOIN %6$s p ON p._m_period >= b._m_first
-                      LEFT JOIN %7$s m ON %8$s AND %9$s) balances"""
-                .formatted(subject.sql(), key().list(), each("b."), partition, bases, allPeriods, movements.subject().sql(), same("m", "b"), dialect.same("m.period_start", "p._m_period")));
+                      LEFT JOIN %7$s m ON %8$s AND %9$s) balances""".formatted(
+                        subject.sql(),
+                        key().list(),
+                        each("b."),
+                        partition,
+                        bases,
+                        allPeriods,
+                        movements.subject().sql(),
+                        same("m", "b"),
+                        dialect.same("m.period_start", "p._m_period")));
     }
 
     private static Optional<LocalDate> last(Run run, String table) {
@@ -157,7 +177,9 @@ final class Balance implements Model {
 
     /** The group's columns, each followed by a comma, since there may be none. */
     private String each(String prefix) {
-        return group.names().stream().map(name -> prefix + dialect.quote(name) + ", ").collect(joining());
+        return group.names().stream()
+                .map(name -> prefix + dialect.quote(name) + ", ")
+                .collect(joining());
     }
 
     private String same(String alias, String otherAlias) {

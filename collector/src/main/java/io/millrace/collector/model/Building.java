@@ -1,14 +1,15 @@
 package io.millrace.collector.model;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+
+import io.millrace.collector.model.Definition.Sort;
 import io.millrace.collector.warehouse.Bookkeeping;
 import io.millrace.collector.warehouse.Dialect;
-import java.util.List;
-import java.util.stream.Stream;
 import io.millrace.collector.warehouse.Table;
 import io.millrace.collector.warehouse.Work;
-import static java.util.Objects.requireNonNull;
-import io.millrace.collector.model.Definition.Sort;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** Brings a model's table in line with the model, in place, so that users' views and grants last. */
 final class Building {
@@ -37,8 +38,11 @@ final class Building {
         } else {
             alter();
         }
-        List<String> toFill = Stream.concat(edit.added().stream(), edit.retyped().stream()).distinct().toList();
-        boolean recomputing = fresh || stale || edit.changesSettings() || !edit.losses().isEmpty();
+        List<String> toFill = Stream.concat(edit.added().stream(), edit.retyped().stream())
+                .distinct()
+                .toList();
+        boolean recomputing =
+                fresh || stale || edit.changesSettings() || !edit.losses().isEmpty();
         if (recomputing || !toFill.isEmpty()) {
             compute(recomputing, toFill, follow);
         } else {
@@ -48,7 +52,8 @@ final class Building {
             run.rekeyed().add(table);
         }
         model.indexes().forEach(index -> work.run(index.create(dialect)));
-        Stream.concat(Stream.of(table), model.ownTables().keySet().stream()).forEach(filled -> work.session().analyze(filled, Long.MAX_VALUE));
+        Stream.concat(Stream.of(table), model.ownTables().keySet().stream())
+                .forEach(filled -> work.session().analyze(filled, Long.MAX_VALUE));
         grant();
     }
 
@@ -81,8 +86,11 @@ final class Building {
         });
         for (String name : edit.retyped()) {
             // Rows are matched by their keys, which must last. Any other column is filled in again.
-            boolean isKey = !edit.changesGrain() && model instanceof Target target && target.member().containsKey(name);
-            work.run(dialect.changeType(table, name, requireNonNull(edit.wanted().get(name)), isKey));
+            boolean isKey = !edit.changesGrain()
+                    && model instanceof Target target
+                    && target.member().containsKey(name);
+            work.run(
+                    dialect.changeType(table, name, requireNonNull(edit.wanted().get(name)), isKey));
         }
         List<String> kept = new ArrayList<>();
         for (String name : edit.removed(Sort.COLUMN)) {
@@ -108,6 +116,7 @@ final class Building {
         }
         edit.removed(Sort.READER).stream()
                 .filter(work.session()::hasRole)
-                .forEach(reader -> work.run("REVOKE SELECT ON %s FROM %s".formatted(work.name(table), dialect.quote(reader))));
+                .forEach(reader ->
+                        work.run("REVOKE SELECT ON %s FROM %s".formatted(work.name(table), dialect.quote(reader))));
     }
 }

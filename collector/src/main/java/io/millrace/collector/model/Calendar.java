@@ -1,14 +1,14 @@
 package io.millrace.collector.model;
 
+import io.millrace.collector.ModelConfig;
 import io.millrace.collector.warehouse.Columns;
 import io.millrace.collector.warehouse.Dialect;
-import java.util.List;
-import java.time.LocalDate;
-import java.util.Map;
-import io.millrace.collector.ModelConfig;
-import java.util.Objects;
 import io.millrace.collector.warehouse.Stage;
 import io.millrace.collector.warehouse.Work;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 
 /** Every day of a range, or of each year that has been used, under keys such as 20240131. */
 final class Calendar implements Target {
@@ -46,7 +46,11 @@ final class Calendar implements Target {
     public void define(Definition definition) {
         outputs.define(definition);
         definition.fixed("fiscal_start", Integer.toString(config.fiscalStart()));
-        definition.setting("range", config.range() == null ? "" : config.range().first() + " to " + config.range().last());
+        definition.setting(
+                "range",
+                config.range() == null
+                        ? ""
+                        : config.range().first() + " to " + config.range().last());
     }
 
     @Override
@@ -87,32 +91,36 @@ final class Calendar implements Target {
         if (config.range() == null) {
             add(run, years(run.work(), """
                     SELECT used FROM (SELECT DISTINCT CAST(EXTRACT(YEAR FROM %s) AS INTEGER) AS used FROM (%s) s) s
-                    WHERE used IS NOT NULL AND NOT EXISTS (SELECT 1 FROM %s t WHERE t.%s = s.used * 10000 + 101)"""
-                    .formatted(Times.ordinary("s.\"date\""), wanted, subject.sql(), surrogate)));
+                    WHERE used IS NOT NULL AND NOT EXISTS (SELECT 1 FROM %s t WHERE t.%s = s.used * 10000 + 101)""".formatted(Times.ordinary("s.\"date\""), wanted, subject.sql(), surrogate)));
         }
     }
 
     @Override
     public String lookUp(List<String> by, String at) {
-        ModelConfig.Days range = Objects.requireNonNullElse(config.range(), new ModelConfig.Days(LocalDate.of(1, 1, 1), LocalDate.of(9999, 12, 31)));
+        ModelConfig.Days range = Objects.requireNonNullElse(
+                config.range(), new ModelConfig.Days(LocalDate.of(1, 1, 1), LocalDate.of(9999, 12, 31)));
         return """
                 CASE WHEN %1$s BETWEEN %2$s AND %3$s
                      THEN CAST(date_part('year', %1$s) * 10000 + date_part('month', %1$s) * 100 + date_part('day', %1$s) AS BIGINT)
-                     ELSE 0 END"""
-                .formatted(by.get(0), Periods.sql(range.first()), Periods.sql(range.last()));
+                     ELSE 0 END""".formatted(by.get(0), Periods.sql(range.first()), Periods.sql(range.last()));
     }
 
     private void add(Run run, List<ModelConfig.Days> wanted) {
         Stage added = run.stage(days.columns());
         wanted.forEach(range -> days.write(range, added));
         if (!added.isEmpty()) {
-            run.counts(subject).inserted += run.work().run("INSERT INTO %s (%s) SELECT %s FROM %s %s"
-                    .formatted(subject.sql(), outputs.columns().list(), outputs.select(), added.sql(), alias));
+            run.counts(subject).inserted += run.work()
+                    .run("INSERT INTO %s (%s) SELECT %s FROM %s %s"
+                            .formatted(subject.sql(), outputs.columns().list(), outputs.select(), added.sql(), alias));
             run.changed(subject, "SELECT " + surrogate + " AS _m_k1 FROM " + added.sql());
         }
     }
 
     private static List<ModelConfig.Days> years(Work work, String select) {
-        return work.session().query(select, row -> new ModelConfig.Days(LocalDate.of(row.getInt(1), 1, 1), LocalDate.of(row.getInt(1), 12, 31)));
+        return work.session()
+                .query(
+                        select,
+                        row -> new ModelConfig.Days(
+                                LocalDate.of(row.getInt(1), 1, 1), LocalDate.of(row.getInt(1), 12, 31)));
     }
 }

@@ -1,20 +1,20 @@
 package io.millrace.collector.model;
 
-import java.util.ArrayList;
-import java.util.function.BiConsumer;
-import io.millrace.proto.shape.Kind;
-import java.util.List;
-import java.time.LocalDate;
-import java.util.Locale;
 import io.millrace.collector.ModelConfig;
+import io.millrace.collector.warehouse.StoredColumn;
 import io.millrace.proto.row.RowBuffer;
 import io.millrace.proto.row.RowSink;
-import io.millrace.collector.warehouse.StoredColumn;
-import java.util.function.UnaryOperator;
+import io.millrace.proto.shape.Kind;
 import java.time.DayOfWeek;
+import java.time.LocalDate;
 import java.time.format.TextStyle;
 import java.time.temporal.IsoFields;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.BiConsumer;
 import java.util.function.ToIntFunction;
+import java.util.function.UnaryOperator;
 
 /** A calendar's standard columns, and their values for a day. */
 final class CalendarDays {
@@ -25,17 +25,29 @@ final class CalendarDays {
     /** A fiscal year is named after the calendar year in which it ends. */
     CalendarDays(String keyName, int fiscalStart) {
         UnaryOperator<LocalDate> fiscal = day -> day.plusMonths((13 - fiscalStart) % 12);
-        add(keyName, Kind.INT64, (day, row) -> row.longCell(day.getYear() * 10_000L + day.getMonthValue() * 100L + day.getDayOfMonth()));
+        add(
+                keyName,
+                Kind.INT64,
+                (day, row) -> row.longCell(day.getYear() * 10_000L + day.getMonthValue() * 100L + day.getDayOfMonth()));
         add("date", Kind.DATE, (day, row) -> row.dateCell(day));
         number("year", LocalDate::getYear);
         number("quarter", day -> day.get(IsoFields.QUARTER_OF_YEAR));
         number("month", LocalDate::getMonthValue);
         number("day", LocalDate::getDayOfMonth);
-        add("month_name", Kind.TEXT, (day, row) -> row.textCell(day.getMonth().getDisplayName(TextStyle.FULL, Locale.ENGLISH)));
-        add("day_name", Kind.TEXT, (day, row) -> row.textCell(day.getDayOfWeek().getDisplayName(TextStyle.FULL, Locale.ENGLISH)));
+        add(
+                "month_name",
+                Kind.TEXT,
+                (day, row) -> row.textCell(day.getMonth().getDisplayName(TextStyle.FULL, Locale.ENGLISH)));
+        add(
+                "day_name",
+                Kind.TEXT,
+                (day, row) -> row.textCell(day.getDayOfWeek().getDisplayName(TextStyle.FULL, Locale.ENGLISH)));
         number("day_of_week", day -> day.getDayOfWeek().getValue());
         number("day_of_year", LocalDate::getDayOfYear);
-        add("is_weekend", Kind.BOOLEAN, (day, row) -> row.booleanCell(day.getDayOfWeek().compareTo(DayOfWeek.SATURDAY) >= 0));
+        add(
+                "is_weekend",
+                Kind.BOOLEAN,
+                (day, row) -> row.booleanCell(day.getDayOfWeek().compareTo(DayOfWeek.SATURDAY) >= 0));
         number("iso_year", day -> day.get(IsoFields.WEEK_BASED_YEAR));
         number("iso_week", day -> day.get(IsoFields.WEEK_OF_WEEK_BASED_YEAR));
         number("fiscal_year", day -> fiscal.apply(day).getYear());

@@ -1,16 +1,17 @@
 package io.millrace.collector.model;
 
-import io.millrace.collector.warehouse.Bookkeeping;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
 import io.millrace.collector.CollectorConfig;
+import io.millrace.collector.ModelConfig;
+import io.millrace.collector.warehouse.Bookkeeping;
 import io.millrace.collector.warehouse.Columns;
 import io.millrace.collector.warehouse.Dialect;
-import java.util.List;
-import io.millrace.collector.ModelConfig;
-import java.util.stream.Stream;
-import java.util.function.UnaryOperator;
 import io.millrace.collector.warehouse.Work;
-import static java.util.stream.Collectors.joining;
-import static java.util.Objects.requireNonNull;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /**
  * One mirror's rules. Its table lists what is quarantined, so that models can leave that out without running a check
@@ -46,7 +47,9 @@ final class Checks implements Model {
 
     @Override
     public List<String> probes() {
-        return config.rules().stream().map(rule -> "SELECT 1 AS one FROM " + from.sql(false) + " WHERE " + selection.sql(rule.check())).toList();
+        return config.rules().stream()
+                .map(rule -> "SELECT 1 AS one FROM " + from.sql(false) + " WHERE " + selection.sql(rule.check()))
+                .toList();
     }
 
     @Override
@@ -57,11 +60,16 @@ final class Checks implements Model {
     @Override
     public void define(Definition definition) {
         definition.disposable();
-        definition.setting("checks", describe(config.rules()) + from.key().names() + (versioned ? " with history" : ""));
+        definition.setting(
+                "checks", describe(config.rules()) + from.key().names() + (versioned ? " with history" : ""));
     }
 
     static String describe(List<CollectorConfig.Rule> rules) {
-        return rules.stream().map(rule -> rule.name() + (rule.quarantine() ? " quarantines: " : " warns: ") + rule.check().strip()).collect(joining("\n"));
+        return rules.stream()
+                .map(rule -> rule.name()
+                        + (rule.quarantine() ? " quarantines: " : " warns: ")
+                        + rule.check().strip())
+                .collect(joining("\n"));
     }
 
     @Override
@@ -82,7 +90,11 @@ final class Checks implements Model {
     @Override
     public void recompute(Run run) {
         run.work().run("DELETE FROM " + subject.sql());
-        check(run, run.keep("SELECT DISTINCT %s, %s AS _m_at FROM %s".formatted(from.key().asHidden(), subject.beginning(), from.sql(versioned))).sql());
+        check(
+                run,
+                run.keep("SELECT DISTINCT %s, %s AS _m_at FROM %s"
+                                .formatted(from.key().asHidden(), subject.beginning(), from.sql(versioned)))
+                        .sql());
     }
 
     /** Checks each key's current row, and its versions from {@code _m_at} on. */
@@ -93,26 +105,50 @@ final class Checks implements Model {
             String rows = broken(run, rule, keys, key(), table -> selection.rowsOf(table, null));
             list(rule.quarantine()).add(work, rule.name(), rows);
             if (rule.quarantine()) {
-                work.run("INSERT INTO %s SELECT %s, %s FROM (%s) broken".formatted(subject.sql(), key().list(), subject.end(), rows));
+                work.run("INSERT INTO %s SELECT %s, %s FROM (%s) broken"
+                        .formatted(subject.sql(), key().list(), subject.end(), rows));
             }
             if (rule.quarantine() && versioned) {
                 if (versions == null) {
-                    versions = run.keep("SELECT %1$s, %2$s._m_from AS _m_at FROM %3$s _m_a JOIN %4$s ON %5$s AND %2$s._m_to > _m_a._m_at AND %2$s._m_from >= _m_a._m_at"
-                            .formatted(key().list("_m_a"), from.alias(), keys, from.sql(true), from.hasKeyOf("_m_a"))).sql();
+                    versions = run.keep(
+                                    "SELECT %1$s, %2$s._m_from AS _m_at FROM %3$s _m_a JOIN %4$s ON %5$s AND %2$s._m_to > _m_a._m_at AND %2$s._m_from >= _m_a._m_at"
+                                            .formatted(
+                                                    key().list("_m_a"),
+                                                    from.alias(),
+                                                    keys,
+                                                    from.sql(true),
+                                                    from.hasKeyOf("_m_a")))
+                            .sql();
                 }
                 Columns version = key().plus(List.of("_m_at"));
-                work.run("INSERT INTO %s SELECT %s FROM (%s) broken".formatted(subject.sql(), version.list(), broken(run, rule, versions, version, selection::versionsOf)));
+                work.run("INSERT INTO %s SELECT %s FROM (%s) broken"
+                        .formatted(
+                                subject.sql(),
+                                version.list(),
+                                broken(run, rule, versions, version, selection::versionsOf)));
             }
         }
     }
 
     /** A query for the candidates on which a check is false or fails, each with {@code _m_reason}. */
-    private String broken(Run run, CollectorConfig.Rule rule, String candidates, Columns carried, UnaryOperator<String> fromClause) {
+    private String broken(
+            Run run, CollectorConfig.Rule rule, String candidates, Columns carried, UnaryOperator<String> fromClause) {
         String check = selection.sql(rule.check());
         Evaluation evaluation = new Evaluation(run, subject, candidates, carried, fromClause);
-        String judged = evaluation.select(carried.list("_m_a") + ", CASE WHEN NOT " + check + " THEN 1 ELSE 0 END AS _m_broken", List.of(check)).sql();
-        return "SELECT %s, %s AS _m_reason FROM %s WHERE _m_broken = 1".formatted(carried.list(), dialect.text("not true: " + rule.check().strip()), judged)
-                + evaluation.failures().map(failures -> " UNION ALL " + failures).orElse("");
+        String judged = evaluation
+                .select(
+                        carried.list("_m_a") + ", CASE WHEN NOT " + check + " THEN 1 ELSE 0 END AS _m_broken",
+                        List.of(check))
+                .sql();
+        return "SELECT %s, %s AS _m_reason FROM %s WHERE _m_broken = 1"
+                        .formatted(
+                                carried.list(),
+                                dialect.text("not true: " + rule.check().strip()),
+                                judged)
+                + evaluation
+                        .failures()
+                        .map(failures -> " UNION ALL " + failures)
+                        .orElse("");
     }
 
     private Rejects list(boolean quarantine) {

@@ -1,23 +1,24 @@
 package io.millrace.collector.model;
 
-import io.millrace.collector.warehouse.Bookkeeping;
-import java.util.Collection;
+import static java.util.Objects.requireNonNull;
+
 import io.millrace.collector.CollectorConfig;
+import io.millrace.collector.ModelConfig;
+import io.millrace.collector.mirror.Mirror;
+import io.millrace.collector.mirror.Mirrors;
+import io.millrace.collector.warehouse.Bookkeeping;
 import io.millrace.collector.warehouse.Columns;
 import io.millrace.collector.warehouse.Dialect;
-import java.util.function.Function;
+import io.millrace.collector.warehouse.Table;
+import io.millrace.collector.warehouse.Work;
+import io.millrace.proto.Nearest;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import io.millrace.collector.mirror.Mirror;
-import io.millrace.collector.mirror.Mirrors;
-import io.millrace.collector.ModelConfig;
-import io.millrace.proto.Nearest;
 import java.util.Optional;
-import io.millrace.collector.warehouse.Table;
-import io.millrace.collector.warehouse.Work;
-import static java.util.Objects.requireNonNull;
+import java.util.function.Function;
 
 /** Binds configured models, in order, to the mirrors as they now are. */
 final class Compiler {
@@ -55,7 +56,8 @@ final class Compiler {
             return Optional.of("a key that uses it");
         }
         return graph.mirrors(config).stream()
-                .filter(table -> !mirrors.containsKey(table) || !(dry || mirrors.get(table).isLoaded()))
+                .filter(table -> !mirrors.containsKey(table)
+                        || !(dry || mirrors.get(table).isLoaded()))
                 .findFirst()
                 .map(table -> "the first load of " + table);
     }
@@ -64,9 +66,14 @@ final class Compiler {
     Optional<ModelFailure> missingTable(ModelConfig config) {
         List<String> known = mirrors.keySet().stream().map(Table::toString).toList();
         return graph.mirrors(config).stream()
-                .filter(wanted -> !mirrors.containsKey(wanted) && mirrors.keySet().stream().anyMatch(table -> table.schema().equals(wanted.schema())))
+                .filter(wanted -> !mirrors.containsKey(wanted)
+                        && mirrors.keySet().stream()
+                                .anyMatch(table -> table.schema().equals(wanted.schema())))
                 .findFirst()
-                .map(wanted -> subject(config).invalid("there is no table " + wanted, Nearest.hint(wanted.toString(), known) + "Name a table that its agent captures."));
+                .map(wanted -> subject(config)
+                        .invalid(
+                                "there is no table " + wanted,
+                                Nearest.hint(wanted.toString(), known) + "Name a table that its agent captures."));
     }
 
     /** The models that it uses must have been compiled. */
@@ -85,9 +92,14 @@ final class Compiler {
         Subject subject = model.subject();
         Map<String, String> existing = work.session().types(subject.table());
         if (!existing.isEmpty() && !state.isBuilt()) {
-            throw subject.invalid(subject.table() + " exists, and Millrace did not make it", "Give the model another name.");
+            throw subject.invalid(
+                    subject.table() + " exists, and Millrace did not make it", "Give the model another name.");
         }
-        return new Edit(state.definition(), definition(model), existing, requireNonNull(compiled.get(subject.table())).types());
+        return new Edit(
+                state.definition(),
+                definition(model),
+                existing,
+                requireNonNull(compiled.get(subject.table())).types());
     }
 
     private Definition definition(Model model) {
@@ -97,8 +109,13 @@ final class Compiler {
         model.define(definition);
         definition.setting("timezone", graph.config().timezone().getId());
         if (!(config instanceof ModelConfig.Checks)) {
-            graph.mirrors(config).forEach(mirror -> graph.quarantine(mirror).ifPresent(checks ->
-                    definition.setting(checks.name(), Checks.describe(checks.rules().stream().filter(CollectorConfig.Rule::quarantine).toList()))));
+            graph.mirrors(config)
+                    .forEach(mirror -> graph.quarantine(mirror)
+                            .ifPresent(checks -> definition.setting(
+                                    checks.name(),
+                                    Checks.describe(checks.rules().stream()
+                                            .filter(CollectorConfig.Rule::quarantine)
+                                            .toList()))));
             graph.config().readers().forEach(reader -> definition.put(Definition.Sort.READER, reader, ""));
         }
         model.indexes().stream()
@@ -118,7 +135,8 @@ final class Compiler {
             return new MiniDimension(subject, types(subject, mini));
         }
         Selection selection = selection(config);
-        Function<String, Target> targets = name -> (Target) requireNonNull(compiled.get(graph.table(name))).model();
+        Function<String, Target> targets =
+                name -> (Target) requireNonNull(compiled.get(graph.table(name))).model();
         if (config instanceof ModelConfig.Dimension dimension) {
             return new Dimension(subject, dimension, selection, targets);
         }
@@ -139,23 +157,36 @@ final class Compiler {
 
     private Map<String, String> types(Subject subject, ModelConfig.MiniDimension mini) {
         ModelConfig user = graph.users(mini).get(0);
-        ModelConfig.Key key = ModelGraph.keys(user).stream().filter(each -> each.dimension().equals(mini.name())).findFirst().orElseThrow();
+        ModelConfig.Key key = ModelGraph.keys(user).stream()
+                .filter(each -> each.dimension().equals(mini.name()))
+                .findFirst()
+                .orElseThrow();
         if (key.by().size() != mini.columns().size()) {
-            throw subject.invalid("its columns are " + mini.columns() + ", and " + user.name() + " gives " + key.by(), "List one value for each in by.");
+            throw subject.invalid(
+                    "its columns are " + mini.columns() + ", and " + user.name() + " gives " + key.by(),
+                    "List one value for each in by.");
         }
         Selection selection = selection(user);
-        return work.types("SELECT %s FROM %s".formatted(new Columns(dialect, mini.columns()).named(key.by().stream().map(selection::sql).toList()), selection.rows(null)));
+        return work.types("SELECT %s FROM %s"
+                .formatted(
+                        new Columns(dialect, mini.columns())
+                                .named(key.by().stream().map(selection::sql).toList()),
+                        selection.rows(null)));
     }
 
     private Selection selection(ModelConfig config) {
         boolean raw = dry || config instanceof ModelConfig.Checks;
-        return new Selection(subject(config), ((ModelConfig.Derived) config).rows(), from -> relation(graph.table(from), raw));
+        return new Selection(
+                subject(config), ((ModelConfig.Derived) config).rows(), from -> relation(graph.table(from), raw));
     }
 
     private Relation relation(Table table, boolean raw) {
         Bound bound = compiled.get(table);
         if (bound == null) {
-            return Relation.of(dialect, requireNonNull(mirrors.get(table)), raw ? null : graph.quarantine(table).map(graph::table).orElse(null));
+            return Relation.of(
+                    dialect,
+                    requireNonNull(mirrors.get(table)),
+                    raw ? null : graph.quarantine(table).map(graph::table).orElse(null));
         }
         Columns columns = new Columns(dialect, List.copyOf(bound.types().keySet()));
         String rows = dry ? bound.model().template() : "SELECT " + columns.list() + " FROM " + dialect.name(table);

@@ -1,9 +1,9 @@
 package io.millrace.collector.model;
 
+import io.millrace.collector.ModelConfig;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import io.millrace.collector.ModelConfig;
 
 /** What a model's table was built from, in named parts. Each part's sort says what an edit to it calls for. */
 final class Definition {
@@ -42,7 +42,10 @@ final class Definition {
     }
 
     List<String> names(Sort sort) {
-        return parts.keySet().stream().filter(part -> part.sort() == sort).map(Part::name).toList();
+        return parts.keySet().stream()
+                .filter(part -> part.sort() == sort)
+                .map(Part::name)
+                .toList();
     }
 
     void put(Sort sort, String name, String value) {

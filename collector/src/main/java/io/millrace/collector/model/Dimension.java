@@ -1,14 +1,15 @@
 package io.millrace.collector.model;
 
+import static java.util.Objects.requireNonNull;
+
+import io.millrace.collector.ModelConfig;
 import io.millrace.collector.mirror.Added;
-import java.util.ArrayList;
 import io.millrace.collector.warehouse.Columns;
-import java.util.function.Function;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import io.millrace.collector.ModelConfig;
-import static java.util.Objects.requireNonNull;
+import java.util.function.Function;
 
 /** A dimension: versions of its members, each under a surrogate key. */
 final class Dimension implements Target {
@@ -36,7 +37,8 @@ final class Dimension implements Target {
         }
         for (ModelConfig.Key key : config.keys()) {
             stored.add(key.name(), Lookup.UNKNOWN);
-            outriggers.add(Outrigger.of(Lookup.of(subject, key, targets.apply(key.dimension()), selection), selection, computed));
+            outriggers.add(Outrigger.of(
+                    Lookup.of(subject, key, targets.apply(key.dimension()), selection), selection, computed));
         }
         attributes = new Attributes(subject, config, from.key(), computed);
         stored.addAll(attributes.stored());
@@ -44,7 +46,10 @@ final class Dimension implements Target {
         stored.add(Added.VALID_TO.name(), subject.end());
         stored.add(Added.IS_CURRENT.name(), "TRUE");
         stored.add(Members.IS_INFERRED, "FALSE");
-        members = new Members(subject, from.key(), config.keys().stream().map(ModelConfig.Key::name).toList());
+        members = new Members(
+                subject,
+                from.key(),
+                config.keys().stream().map(ModelConfig.Key::name).toList());
         versioning = new Versioning(subject, selection, attributes, members);
     }
 
@@ -68,14 +73,18 @@ final class Dimension implements Target {
         selection.define(definition);
         stored.define(definition);
         attributes.define(definition);
-        outriggers.forEach(outrigger -> definition.column(outrigger.lookup().name(), outrigger.lookup().definition()));
+        outriggers.forEach(outrigger ->
+                definition.column(outrigger.lookup().name(), outrigger.lookup().definition()));
     }
 
     @Override
     public List<Index> indexes() {
         List<Index> indexes = new ArrayList<>(selection.indexes(true));
         indexes.add(new Index(subject.table(), key().names(), Index.Use.UNIQUE));
-        indexes.add(new Index(subject.table(), members.key().plus(List.of(Added.VALID_FROM.name())).names(), Index.Use.UNIQUE));
+        indexes.add(new Index(
+                subject.table(),
+                members.key().plus(List.of(Added.VALID_FROM.name())).names(),
+                Index.Use.UNIQUE));
         members.outriggers().forEach(name -> indexes.add(new Index(subject.table(), List.of(name), Index.Use.PLAIN)));
         return indexes;
     }
@@ -84,9 +93,15 @@ final class Dimension implements Target {
     public void follow(Run run) {
         List<String> versions = new ArrayList<>();
         Affected.versions(run, selection).ifPresent(affected -> {
-            String join = "JOIN %s a ON %s".formatted(versioning.redo(run, affected), Columns.equal(members.key().each("t"), members.key().hidden().each("a")));
+            String join = "JOIN %s a ON %s"
+                    .formatted(
+                            versioning.redo(run, affected),
+                            Columns.equal(
+                                    members.key().each("t"),
+                                    members.key().hidden().each("a")));
             versions.add(join);
-            run.changed(subject, "SELECT t.%s AS _m_k1 FROM %s t %s".formatted(members.surrogate(), subject.sql(), join));
+            run.changed(
+                    subject, "SELECT t.%s AS _m_k1 FROM %s t %s".formatted(members.surrogate(), subject.sql(), join));
         });
         outriggers.forEach(outrigger -> outrigger.refresh(run, subject, versions));
     }
@@ -100,7 +115,9 @@ final class Dimension implements Target {
 
     @Override
     public void fill(Run run, List<String> columns) {
-        List<String> filled = columns.stream().filter(attributes.stored().columns().names()::contains).toList();
+        List<String> filled = columns.stream()
+                .filter(attributes.stored().columns().names()::contains)
+                .toList();
         if (!filled.isEmpty()) {
             versioning.fill(run, new Columns(subject.dialect(), filled));
         }
@@ -110,7 +127,9 @@ final class Dimension implements Target {
     @Override
     public Map<String, String> member() {
         Map<String, String> types = new LinkedHashMap<>();
-        requireNonNull(selection.from().mirror()).key().forEach(column -> types.put(column.name(), subject.dialect().type(column.type())));
+        requireNonNull(selection.from().mirror())
+                .key()
+                .forEach(column -> types.put(column.name(), subject.dialect().type(column.type())));
         return types;
     }
 
@@ -131,7 +150,11 @@ final class Dimension implements Target {
 
     private void refreshAllOutriggers(Run run) {
         for (Outrigger outrigger : outriggers) {
-            run.work().run("UPDATE %1$s SET %2$s = 0 WHERE %2$s IS NULL".formatted(subject.sql(), subject.dialect().quote(outrigger.lookup().name())));
+            run.work()
+                    .run("UPDATE %1$s SET %2$s = 0 WHERE %2$s IS NULL"
+                            .formatted(
+                                    subject.sql(),
+                                    subject.dialect().quote(outrigger.lookup().name())));
             outrigger.refresh(run, subject, List.of(""));
         }
     }

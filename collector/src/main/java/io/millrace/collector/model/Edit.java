@@ -1,12 +1,12 @@
 package io.millrace.collector.model;
 
+import io.millrace.collector.model.Definition.Part;
+import io.millrace.collector.model.Definition.Sort;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
-import io.millrace.collector.model.Definition.Part;
-import io.millrace.collector.model.Definition.Sort;
 
 /**
  * How a model's table differs from the model as it now is.
@@ -21,7 +21,8 @@ record Edit(Definition before, Definition after, Map<String, String> existing, M
             return List.of();
         }
         return differing(Sort.GRAIN, Sort.FIXED, Sort.ADDABLE, Sort.COLUMN)
-                .filter(part -> before.parts().containsKey(part) || part.sort() == Sort.GRAIN || part.sort() == Sort.FIXED)
+                .filter(part ->
+                        before.parts().containsKey(part) || part.sort() == Sort.GRAIN || part.sort() == Sort.FIXED)
                 .map(part -> part + (after.parts().containsKey(part) ? " is changed" : " is removed"))
                 .toList();
     }
@@ -32,12 +33,16 @@ record Edit(Definition before, Definition after, Map<String, String> existing, M
         added().forEach(name -> gains.add("column " + name + " is added"));
         retyped().forEach(name -> gains.add("column " + name + " becomes " + wanted.get(name)));
         differing(Sort.SETTING).forEach(part -> gains.add("it is recomputed for the changed " + part));
-        differing(Sort.READER).forEach(part -> gains.add(part + (after.parts().containsKey(part) ? " may read it" : " may no longer read it")));
+        differing(Sort.READER)
+                .forEach(part -> gains.add(
+                        part + (after.parts().containsKey(part) ? " may read it" : " may no longer read it")));
         return gains;
     }
 
     boolean isNone() {
-        return before.parts().equals(after.parts()) && added().isEmpty() && retyped().isEmpty();
+        return before.parts().equals(after.parts())
+                && added().isEmpty()
+                && retyped().isEmpty();
     }
 
     /** Whether no stored row can be kept. */
@@ -59,19 +64,23 @@ record Edit(Definition before, Definition after, Map<String, String> existing, M
 
     List<String> retyped() {
         return wanted.keySet().stream()
-                .filter(name -> existing.containsKey(name) && !existing.get(name).equals(wanted.get(name)))
+                .filter(name ->
+                        existing.containsKey(name) && !existing.get(name).equals(wanted.get(name)))
                 .toList();
     }
 
     /** The names of a sort that the model had and no longer has. */
     List<String> removed(Sort sort) {
-        return before.names(sort).stream().filter(name -> !after.names(sort).contains(name)).toList();
+        return before.names(sort).stream()
+                .filter(name -> !after.names(sort).contains(name))
+                .toList();
     }
 
     private Stream<Part> differing(Sort... sorts) {
         return Stream.concat(after.parts().keySet().stream(), before.parts().keySet().stream())
                 .distinct()
                 .filter(part -> List.of(sorts).contains(part.sort()))
-                .filter(part -> !Objects.equals(before.parts().get(part), after.parts().get(part)));
+                .filter(part ->
+                        !Objects.equals(before.parts().get(part), after.parts().get(part)));
     }
 }

@@ -1,15 +1,15 @@
 package io.millrace.collector.model;
 
-import java.util.ArrayList;
-import io.millrace.proto.shape.ColumnType;
 import io.millrace.collector.warehouse.Columns;
 import io.millrace.collector.warehouse.Dialect;
+import io.millrace.collector.warehouse.Table;
+import io.millrace.collector.warehouse.Work;
+import io.millrace.proto.shape.ColumnType;
 import io.millrace.proto.shape.Kind;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import io.millrace.collector.warehouse.Table;
 import java.util.function.UnaryOperator;
-import io.millrace.collector.warehouse.Work;
 
 /**
  * Runs a user's expressions on candidate rows, and on no others. They stand only in select lists, since a planner may try
@@ -40,8 +40,11 @@ final class Evaluation {
     /** Keeps the candidates that meet a condition, if there is one. */
     Evaluation where(Optional<String> condition) {
         condition.ifPresent(sql -> {
-            String judged = select(carried.list("_m_a") + ", CASE WHEN " + sql + " THEN 1 ELSE 0 END AS _m_in", List.of(sql)).sql();
-            candidates = run.keep("SELECT " + carried.list() + " FROM " + judged + " WHERE _m_in = 1").sql();
+            String judged = select(
+                            carried.list("_m_a") + ", CASE WHEN " + sql + " THEN 1 ELSE 0 END AS _m_in", List.of(sql))
+                    .sql();
+            candidates = run.keep("SELECT " + carried.list() + " FROM " + judged + " WHERE _m_in = 1")
+                    .sql();
         });
         return this;
     }
@@ -62,10 +65,15 @@ final class Evaluation {
     private void screen(List<String> expressions) {
         Work work = run.work();
         Dialect dialect = work.dialect();
-        Table failed = work.session().scratch(run.scratchName(), "SELECT %s, CAST(NULL AS %s) AS _m_reason FROM %s"
-                .formatted(carried.list(), dialect.type(ColumnType.of(Kind.TEXT)), candidates));
+        Table failed = work.session()
+                .scratch(
+                        run.scratchName(),
+                        "SELECT %s, CAST(NULL AS %s) AS _m_reason FROM %s"
+                                .formatted(carried.list(), dialect.type(ColumnType.of(Kind.TEXT)), candidates));
         work.run(dialect.screen(failed, candidates, carried.names(), from, expressions));
         failures.add("SELECT * FROM " + work.name(failed));
-        candidates = run.keep("SELECT %1$s FROM %2$s EXCEPT SELECT %1$s FROM %3$s".formatted(carried.list(), candidates, work.name(failed))).sql();
+        candidates = run.keep("SELECT %1$s FROM %2$s EXCEPT SELECT %1$s FROM %3$s"
+                        .formatted(carried.list(), candidates, work.name(failed)))
+                .sql();
     }
 }

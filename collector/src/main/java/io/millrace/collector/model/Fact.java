@@ -1,16 +1,16 @@
 package io.millrace.collector.model;
 
-import java.util.ArrayList;
-import io.millrace.proto.shape.ColumnType;
+import io.millrace.collector.ModelConfig;
 import io.millrace.collector.warehouse.Columns;
 import io.millrace.collector.warehouse.Dialect;
-import java.util.function.Function;
+import io.millrace.collector.warehouse.Work;
+import io.millrace.proto.shape.ColumnType;
 import io.millrace.proto.shape.Kind;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import io.millrace.collector.ModelConfig;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import io.millrace.collector.warehouse.Work;
 
 /** A fact: an affected row is computed again from its tables, and looks up the versions that were valid at its time. */
 final class Fact implements Model {
@@ -52,11 +52,14 @@ final class Fact implements Model {
         config.keys().stream()
                 .flatMap(key -> key.by().stream())
                 .flatMap(by -> selection.plain(by).stream())
-                .filter(column -> config.keys().stream().noneMatch(key -> key.name().equals(column.column())))
+                .filter(column ->
+                        config.keys().stream().noneMatch(key -> key.name().equals(column.column())))
                 .forEach(column -> keep(column.column(), column.sql()));
         config.columns().forEach(column -> keep(Outputs.name(column, selection), selection.sql(column.expression())));
         keep(AT, at);
-        config.keys().forEach(key -> keys.add(key(Lookup.of(subject, key, targets.apply(key.dimension()), selection), work)));
+        config.keys()
+                .forEach(key ->
+                        keys.add(key(Lookup.of(subject, key, targets.apply(key.dimension()), selection), work)));
     }
 
     @Override
@@ -71,7 +74,9 @@ final class Fact implements Model {
 
     @Override
     public List<String> probes() {
-        return List.of(selection.probe(selection.rows(joinTime)), "SELECT " + computed.select() + " FROM " + selection.rows(joinTime));
+        return List.of(
+                selection.probe(selection.rows(joinTime)),
+                "SELECT " + computed.select() + " FROM " + selection.rows(joinTime));
     }
 
     @Override
@@ -92,7 +97,8 @@ final class Fact implements Model {
         indexes.add(new Index(subject.table(), key().names(), Index.Use.UNIQUE));
         for (Key key : keys) {
             String name = key.lookup().name();
-            indexes.add(new Index(subject.table(), key.at() == null ? List.of(name) : List.of(name, key.at()), Index.Use.PLAIN));
+            indexes.add(new Index(
+                    subject.table(), key.at() == null ? List.of(name) : List.of(name, key.at()), Index.Use.PLAIN));
         }
         return indexes;
     }
@@ -101,17 +107,27 @@ final class Fact implements Model {
     public void follow(Run run) {
         List<String> affected = Affected.rows(run, selection, joinTime);
         for (Key key : keys) {
-            run.moves(key.lookup().target()).ifPresent(moves -> affected.add("SELECT %s FROM %s t JOIN %s s ON t.%s = s._m_key%s"
-                    .formatted(key().hidden().named(key().each("t")), subject.sql(), moves.sql(), dialect.quote(key.lookup().name()),
-                            key.at() == null ? "" : " AND t." + dialect.quote(key.at()) + " >= s._m_at")));
+            run.moves(key.lookup().target())
+                    .ifPresent(moves -> affected.add("SELECT %s FROM %s t JOIN %s s ON t.%s = s._m_key%s"
+                            .formatted(
+                                    key().hidden().named(key().each("t")),
+                                    subject.sql(),
+                                    moves.sql(),
+                                    dialect.quote(key.lookup().name()),
+                                    key.at() == null ? "" : " AND t." + dialect.quote(key.at()) + " >= s._m_at")));
         }
         if (affected.isEmpty()) {
             return;
         }
-        Work.Filled changed = run.keep("SELECT DISTINCT * FROM (" + String.join(" UNION ALL ", affected) + ") affected");
+        Work.Filled changed =
+                run.keep("SELECT DISTINCT * FROM (" + String.join(" UNION ALL ", affected) + ") affected");
         if (changed.rows() > 0) {
             Rejects.of(subject, selection).clear(run.work(), changed.sql());
-            run.counts(subject).deleted += run.work().run(dialect.delete(subject.table(), changed.sql(), Columns.equal(key().each("t"), key().hidden().each("s"))));
+            run.counts(subject).deleted += run.work()
+                    .run(dialect.delete(
+                            subject.table(),
+                            changed.sql(),
+                            Columns.equal(key().each("t"), key().hidden().each("s"))));
             insert(run, changed.sql());
             run.changed(subject, "SELECT * FROM " + changed.sql());
         }
@@ -120,23 +136,37 @@ final class Fact implements Model {
     @Override
     public void recompute(Run run) {
         run.counts(subject).deleted += run.work().run("DELETE FROM " + subject.sql());
-        insert(run, run.keep("SELECT " + key().asHidden() + " FROM " + selection.from().sql(false)).sql());
+        insert(
+                run,
+                run.keep("SELECT " + key().asHidden() + " FROM "
+                                + selection.from().sql(false))
+                        .sql());
     }
 
     private void insert(Run run, String candidates) {
-        Evaluation evaluation = new Evaluation(run, subject, candidates, key().hidden(), table -> selection.rowsOf(table, joinTime));
+        Evaluation evaluation =
+                new Evaluation(run, subject, candidates, key().hidden(), table -> selection.rowsOf(table, joinTime));
         Work.Filled rows = evaluation.where(selection.where()).select(computed.select(), computed.expressions());
-        evaluation.failures().ifPresent(failures -> Rejects.of(subject, selection).add(run.work(), "", failures));
+        evaluation
+                .failures()
+                .ifPresent(failures -> Rejects.of(subject, selection).add(run.work(), "", failures));
         if (rows.rows() == 0) {
             return;
         }
         Map<String, String> values = stored.columns().assignedFrom("r");
         for (Key key : keys) {
             String at = key.at() == null ? subject.end() : notBeforeBeginning("r." + dialect.quote(key.at()));
-            values.put(key.lookup().name(), key.lookup().resolve(run, rows.sql(), key.by().each("r"), at));
+            values.put(
+                    key.lookup().name(),
+                    key.lookup().resolve(run, rows.sql(), key.by().each("r"), at));
         }
-        run.counts(subject).inserted += run.work().run("INSERT INTO %s (%s) SELECT %s FROM %s r"
-                .formatted(subject.sql(), stored.columns().list(), String.join(", ", values.values()), rows.sql()));
+        run.counts(subject).inserted += run.work()
+                .run("INSERT INTO %s (%s) SELECT %s FROM %s r"
+                        .formatted(
+                                subject.sql(),
+                                stored.columns().list(),
+                                String.join(", ", values.values()),
+                                rows.sql()));
     }
 
     private void keep(String name, String sql) {

@@ -1,10 +1,11 @@
 package io.millrace.collector.model;
 
-import io.millrace.collector.warehouse.Dialect;
-import java.util.List;
-import io.millrace.collector.mirror.Names;
-import io.millrace.collector.warehouse.Table;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.millrace.collector.mirror.Names;
+import io.millrace.collector.warehouse.Dialect;
+import io.millrace.collector.warehouse.Table;
+import java.util.List;
 import java.util.UUID;
 
 /** An index that a model needs, on its own table or on one that it reads. */
@@ -19,7 +20,8 @@ record Index(Table table, List<String> columns, Use use) {
 
     /** A name that begins as wanted, and is unlike any with another identity however much has to be cut off. */
     static String uniqueName(String wanted, String identity) {
-        String hash = UUID.nameUUIDFromBytes((wanted + "\0" + identity).getBytes(UTF_8)).toString();
+        String hash = UUID.nameUUIDFromBytes((wanted + "\0" + identity).getBytes(UTF_8))
+                .toString();
         return new Names(List.of()).take("millrace_" + hash.substring(0, 8) + hash.substring(9, 13) + "_" + wanted);
     }
 

@@ -1,23 +1,28 @@
 package io.millrace.collector.model;
 
 import io.millrace.collector.CollectorConfig;
+import io.millrace.collector.warehouse.Table;
+import io.millrace.proto.NamePattern;
 import java.util.Comparator;
-import java.util.function.Function;
 import java.util.List;
 import java.util.Map;
-import io.millrace.proto.NamePattern;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import io.millrace.collector.warehouse.Table;
 import java.util.TreeMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** What {@code mirrors} and {@code rules} say about a table. A name beats a pattern; otherwise the last entry wins. */
 final class MirrorSettings {
     private MirrorSettings() {}
 
-    static <T> T of(CollectorConfig config, Table mirror, Function<CollectorConfig.MirrorRule, @Nullable T> setting, T otherwise) {
+    static <T> T of(
+            CollectorConfig config,
+            Table mirror,
+            Function<CollectorConfig.MirrorRule, @Nullable T> setting,
+            T otherwise) {
         T chosen = otherwise;
-        for (CollectorConfig.MirrorRule rule : matching(config.mirrors(), CollectorConfig.MirrorRule::pattern, mirror)) {
+        for (CollectorConfig.MirrorRule rule :
+                matching(config.mirrors(), CollectorConfig.MirrorRule::pattern, mirror)) {
             chosen = Objects.requireNonNullElse(setting.apply(rule), chosen);
         }
         return chosen;

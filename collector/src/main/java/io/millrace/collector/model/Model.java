@@ -1,9 +1,9 @@
 package io.millrace.collector.model;
 
 import io.millrace.collector.warehouse.Columns;
+import io.millrace.collector.warehouse.Table;
 import java.util.List;
 import java.util.Map;
-import io.millrace.collector.warehouse.Table;
 
 /** A model whose inputs are known. It plans statements for a set of affected keys; a rebuild is that plan for all. */
 interface Model {

@@ -1,10 +1,10 @@
 package io.millrace.collector.model;
 
-import io.millrace.proto.jdbc.DatabaseException;
 import io.millrace.collector.ModelConfig;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Supplier;
 import io.millrace.collector.warehouse.Work;
+import io.millrace.proto.jdbc.DatabaseException;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** One model cannot go on. The transaction is spoiled, but everything else can be loaded without that model. */
 final class ModelFailure extends RuntimeException {
@@ -41,7 +41,12 @@ final class ModelFailure extends RuntimeException {
         try {
             return part.get();
         } catch (DatabaseException e) {
-            throw blame(config, work, e, Cause.MODEL, "Mend the expression, which is in the warehouse's SQL and uses the mirror's lower-case names.");
+            throw blame(
+                    config,
+                    work,
+                    e,
+                    Cause.MODEL,
+                    "Mend the expression, which is in the warehouse's SQL and uses the mirror's lower-case names.");
         }
     }
 
@@ -50,11 +55,17 @@ final class ModelFailure extends RuntimeException {
         try {
             part.run();
         } catch (DatabaseException e) {
-            throw blame(config, work, e, work.session().isBadValue(e) ? Cause.VALUE : Cause.OTHER, "Mend the model or the data, and it catches up by itself.");
+            throw blame(
+                    config,
+                    work,
+                    e,
+                    work.session().isBadValue(e) ? Cause.VALUE : Cause.OTHER,
+                    "Mend the model or the data, and it catches up by itself.");
         }
     }
 
-    private static RuntimeException blame(ModelConfig config, Work work, DatabaseException failure, Cause fault, String fix) {
+    private static RuntimeException blame(
+            ModelConfig config, Work work, DatabaseException failure, Cause fault, String fix) {
         String problem = String.valueOf(failure.getMessage()).replaceFirst("[.!]$", "");
         return work.session().isRefusal(failure) ? new ModelFailure(config, fault, problem, fix, failure) : failure;
     }

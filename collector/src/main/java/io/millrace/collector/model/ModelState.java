@@ -1,15 +1,15 @@
 package io.millrace.collector.model;
 
 import io.millrace.collector.warehouse.Bookkeeping;
+import io.millrace.collector.warehouse.Table;
+import io.millrace.collector.warehouse.Work;
+import io.millrace.proto.jdbc.Sql;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import io.millrace.proto.jdbc.Sql;
-import io.millrace.collector.warehouse.Table;
-import io.millrace.collector.warehouse.Work;
 
 /**
  * What {@code millrace.models} and {@code millrace.model_parts} say of a model.
@@ -37,11 +37,18 @@ record ModelState(String name, Definition definition, String problem, boolean in
             return Map.of();
         }
         Map<Table, ModelState> states = new LinkedHashMap<>();
-        work.session().query(
-                "SELECT table_schema, table_name, model, problem, invalid FROM " + work.name(Bookkeeping.MODELS) + " ORDER BY model",
-                row -> states.computeIfAbsent(table(row), unused -> Sql.call(() -> new ModelState(row.getString(3), new Definition(), row.getString(4), row.getBoolean(5)))));
-        work.session().query(
-                        "SELECT table_schema, table_name, sort, part, definition FROM " + work.name(Bookkeeping.MODEL_PARTS),
+        work.session()
+                .query(
+                        "SELECT table_schema, table_name, model, problem, invalid FROM " + work.name(Bookkeeping.MODELS)
+                                + " ORDER BY model",
+                        row -> states.computeIfAbsent(
+                                table(row),
+                                unused -> Sql.call(() -> new ModelState(
+                                        row.getString(3), new Definition(), row.getString(4), row.getBoolean(5)))));
+        work.session()
+                .query(
+                        "SELECT table_schema, table_name, sort, part, definition FROM "
+                                + work.name(Bookkeeping.MODEL_PARTS),
                         row -> Map.entry(table(row), List.of(row.getString(3), row.getString(4), row.getString(5))))
                 .forEach(part -> Optional.ofNullable(states.get(part.getKey())).ifPresent(state -> {
                     List<String> values = part.getValue();
@@ -53,13 +60,25 @@ record ModelState(String name, Definition definition, String problem, boolean in
     void save(Work work, Table table) {
         delete(work, table);
         Bookkeeping.insert(work, Bookkeeping.MODELS, table.schema(), table.name(), name, problem, invalid);
-        definition.parts().forEach((part, value) ->
-                Bookkeeping.insert(work, Bookkeeping.MODEL_PARTS, table.schema(), table.name(), part.sort().name(), part.name(), value));
+        definition
+                .parts()
+                .forEach((part, value) -> Bookkeeping.insert(
+                        work,
+                        Bookkeeping.MODEL_PARTS,
+                        table.schema(),
+                        table.name(),
+                        part.sort().name(),
+                        part.name(),
+                        value));
     }
 
     static void delete(Work work, Table table) {
         for (Table list : List.of(Bookkeeping.MODELS, Bookkeeping.MODEL_PARTS)) {
-            work.session().update("DELETE FROM " + work.name(list) + " WHERE table_schema = ? AND table_name = ?", table.schema(), table.name());
+            work.session()
+                    .update(
+                            "DELETE FROM " + work.name(list) + " WHERE table_schema = ? AND table_name = ?",
+                            table.schema(),
+                            table.name());
         }
     }
 

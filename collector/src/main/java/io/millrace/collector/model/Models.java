@@ -1,22 +1,23 @@
 package io.millrace.collector.model;
 
-import io.millrace.collector.warehouse.Bookkeeping;
+import static java.util.stream.Collectors.joining;
+
+import io.millrace.collector.ingest.Progress;
 import io.millrace.collector.mirror.Catalog;
-import io.millrace.v1.CollectorStatus;
+import io.millrace.collector.mirror.MirrorLoad;
+import io.millrace.collector.sequence.SequenceMaster;
+import io.millrace.collector.warehouse.Bookkeeping;
 import io.millrace.collector.warehouse.Counts;
+import io.millrace.collector.warehouse.Table;
+import io.millrace.collector.warehouse.Work;
+import io.millrace.proto.UserException;
+import io.millrace.v1.CollectorStatus;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
-import java.util.concurrent.locks.Lock;
 import java.util.Map;
-import io.millrace.collector.mirror.MirrorLoad;
-import io.millrace.collector.ingest.Progress;
-import io.millrace.collector.sequence.SequenceMaster;
 import java.util.Set;
-import io.millrace.collector.warehouse.Table;
-import io.millrace.proto.UserException;
-import io.millrace.collector.warehouse.Work;
-import static java.util.stream.Collectors.joining;
+import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 
@@ -83,13 +84,16 @@ public final class Models {
             Bookkeeping.ensure(work);
             for (String reader : next.config().readers()) {
                 if (!work.session().hasRole(reader)) {
-                    throw new UserException("Cannot let " + reader + " read the models: the warehouse has no such role.", "Create the role, or remove it from readers in collector.yaml. DuckDB has no roles.");
+                    throw new UserException(
+                            "Cannot let " + reader + " read the models: the warehouse has no such role.",
+                            "Create the role, or remove it from readers in collector.yaml. DuckDB has no roles.");
                 }
             }
             attempt(work, next, true, rebuilding, again -> {
                 // This waits for the last commit of a collector that was killed.
                 work.run("UPDATE " + work.name(Bookkeeping.POSITIONS) + " SET token = token");
-                Progress.readAll(work).forEach(progress -> new Catalog(work, progress.source(), next::needs).meetNeeds());
+                Progress.readAll(work)
+                        .forEach(progress -> new Catalog(work, progress.source(), next::needs).meetNeeds());
                 return MirrorLoad.Outcome.NOTHING;
             });
             graph = next;
@@ -110,11 +114,15 @@ public final class Models {
             }
         });
         if (!done[0]) {
-            holding(turn.writeLock(), () -> attempt(work, graph, anyStopped && System.nanoTime() - nextRetryNanos > 0, Set.of(), transaction));
+            holding(
+                    turn.writeLock(),
+                    () -> attempt(
+                            work, graph, anyStopped && System.nanoTime() - nextRetryNanos > 0, Set.of(), transaction));
         }
     }
 
-    private void attempt(Work work, ModelGraph models, boolean retrying, Set<String> rebuilding, Transaction transaction) {
+    private void attempt(
+            Work work, ModelGraph models, boolean retrying, Set<String> rebuilding, Transaction transaction) {
         screenedSince.values().removeIf(since -> System.nanoTime() - since > WHILE.toNanos());
         Map<String, ModelFailure> failures = new HashMap<>();
         long startNanos = System.nanoTime();
@@ -124,7 +132,8 @@ public final class Models {
                 undoOnFailure(work, () -> once(work, models, transaction, isRepeat, failures, retrying, rebuilding));
                 break;
             } catch (ModelFailure e) {
-                boolean worthScreening = e.fault() == ModelFailure.Cause.VALUE && screenedSince.putIfAbsent(e.model(), System.nanoTime()) == null;
+                boolean worthScreening = e.fault() == ModelFailure.Cause.VALUE
+                        && screenedSince.putIfAbsent(e.model(), System.nanoTime()) == null;
                 if (!worthScreening && failures.put(e.model(), e) != null) {
                     throw e;
                 }
@@ -136,7 +145,14 @@ public final class Models {
         }
     }
 
-    private void once(Work work, ModelGraph models, Transaction transaction, boolean again, Map<String, ModelFailure> failures, boolean retrying, Set<String> rebuilding) {
+    private void once(
+            Work work,
+            ModelGraph models,
+            Transaction transaction,
+            boolean again,
+            Map<String, ModelFailure> failures,
+            boolean retrying,
+            Set<String> rebuilding) {
         MirrorLoad.Outcome load = transaction.begin(again);
         Run run = new Run(work, sequences, load, screenedSince.keySet());
         List<Model> current = running;
@@ -164,7 +180,8 @@ public final class Models {
 
     private static void requireRebuilt(Work work, ModelGraph models, List<Model> current, Set<String> rebuilding) {
         for (String name : rebuilding) {
-            if (current.stream().noneMatch(model -> model.subject().config().name().equals(name))) {
+            if (current.stream()
+                    .noneMatch(model -> model.subject().config().name().equals(name))) {
                 String detail = ModelReport.of(work, models).stream()
                         .filter(model -> model.getName().equals(name))
                         .map(CollectorStatus.Model::getDetail)

@@ -1,13 +1,14 @@
 package io.millrace.collector.model;
 
+import static java.util.Objects.requireNonNull;
+
+import io.millrace.collector.ModelConfig;
+import io.millrace.collector.mirror.Mirror;
+import io.millrace.collector.mirror.Names;
 import io.millrace.collector.warehouse.Columns;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import io.millrace.collector.mirror.Mirror;
-import io.millrace.collector.ModelConfig;
-import io.millrace.collector.mirror.Names;
-import static java.util.Objects.requireNonNull;
 
 /** Columns, each with the SQL that computes it. */
 final class Outputs {
@@ -22,14 +23,19 @@ final class Outputs {
     static List<ModelConfig.Output> orAll(List<ModelConfig.Output> named, Selection selection) {
         Mirror mirror = selection.from().mirror();
         return named.isEmpty() && mirror != null
-                ? mirror.columns().stream().map(column -> new ModelConfig.Output(column.historyName(), column.name())).toList()
+                ? mirror.columns().stream()
+                        .map(column -> new ModelConfig.Output(column.historyName(), column.name()))
+                        .toList()
                 : named;
     }
 
     /** A column's name: for {@code city.name} in a list of plain columns, just {@code name}. */
     static String name(ModelConfig.Output output, Selection selection) {
         return output.name().equalsIgnoreCase(output.expression().strip())
-                ? selection.plain(output.expression()).map(Selection.Reference::column).orElse(output.name())
+                ? selection
+                        .plain(output.expression())
+                        .map(Selection.Reference::column)
+                        .orElse(output.name())
                 : output.name();
     }
 
@@ -37,7 +43,8 @@ final class Outputs {
     boolean add(String name, String expression) {
         String before = sql.putIfAbsent(name, expression);
         if (before != null && !before.equals(expression)) {
-            throw subject.invalid("it would have two columns named " + name, "Give one of them, or the model, another name.");
+            throw subject.invalid(
+                    "it would have two columns named " + name, "Give one of them, or the model, another name.");
         }
         if (!Names.fits(name)) {
             throw subject.invalid("the column name " + name + " is too long", "Use at most 63 bytes.");

@@ -1,18 +1,19 @@
 package io.millrace.collector.model;
 
-import java.util.ArrayList;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
+import io.millrace.collector.ModelConfig;
 import io.millrace.collector.warehouse.Bookkeeping;
+import io.millrace.collector.warehouse.Table;
+import io.millrace.collector.warehouse.Work;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import io.millrace.collector.ModelConfig;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
-import io.millrace.collector.warehouse.Table;
-import io.millrace.collector.warehouse.Work;
-import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toSet;
 
 /** A pass that looks at every model afresh: builds, alters, stops or resumes it as needed, and then has it follow. */
 final class Pass {
@@ -61,19 +62,29 @@ final class Pass {
         retire(configs.stream().map(graph::table).collect(toSet()));
         for (ModelConfig config : configs) {
             ModelState state = states.getOrDefault(graph.table(config), ModelState.unbuilt(config.name()));
-            Optional<ModelFailure> failure = Optional.ofNullable(failures.get(config.name())).or(() -> compiler.missingTable(config));
-            Optional<String> blocker = graph.uses(config).stream().map(ModelConfig::name).filter(stopped::contains).findFirst();
+            Optional<ModelFailure> failure =
+                    Optional.ofNullable(failures.get(config.name())).or(() -> compiler.missingTable(config));
+            Optional<String> blocker = graph.uses(config).stream()
+                    .map(ModelConfig::name)
+                    .filter(stopped::contains)
+                    .findFirst();
             if (failure.isPresent()) {
-                boolean invalid = failure.get().fault() == ModelFailure.Cause.MODEL && state.definition().isEditedIn(config);
+                boolean invalid = failure.get().fault() == ModelFailure.Cause.MODEL
+                        && state.definition().isEditedIn(config);
                 stop(config, state, String.valueOf(failure.get().getMessage()), invalid);
             } else if (blocker.isPresent()) {
                 stop(config, state, "it uses " + blocker.get() + ", which has stopped", false);
             } else if (!state.problem().isEmpty() && !retrying) {
                 stopped.add(config.name());
-            } else if (compiler.awaited(config).isEmpty() && graph.uses(config).stream().allMatch(this::isRunning)) {
+            } else if (compiler.awaited(config).isEmpty()
+                    && graph.uses(config).stream().allMatch(this::isRunning)) {
                 advance(config, state, rebuilding.contains(config.name()));
             } else if (state.isBuilt()) {
-                stop(config, state, "it waits for " + compiler.awaited(config).orElse("the models that it uses"), false);
+                stop(
+                        config,
+                        state,
+                        "it waits for " + compiler.awaited(config).orElse("the models that it uses"),
+                        false);
             } else {
                 ModelState.delete(work, graph.table(config));
             }
@@ -90,8 +101,12 @@ final class Pass {
         Table table = model.subject().table();
         Edit edit = compiler.edit(model, state);
         if (!edit.losses().isEmpty() && !rebuilding) {
-            stop(config, state, "%s, so it waits for a rebuild (%s).\nRun millrace rebuild %s, or undo the edit."
-                    .formatted(String.join(", ", edit.losses()), config.origin(), config.name()), false);
+            stop(
+                    config,
+                    state,
+                    "%s, so it waits for a rebuild (%s).\nRun millrace rebuild %s, or undo the edit."
+                            .formatted(String.join(", ", edit.losses()), config.origin(), config.name()),
+                    false);
             return;
         }
         boolean stale = rebuilding || !state.isCurrent();
@@ -103,8 +118,16 @@ final class Pass {
             new Building(run, model, edit).apply(stale, () -> follow(run, graph, model));
             new ModelState(config.name(), edit.after(), "", false).save(work, table);
             if (!(config instanceof ModelConfig.Checks)) {
-                String kind = edit.existing().isEmpty() ? "built" : rebuilding ? "rebuilt" : stale ? "caught up" : "altered";
-                Bookkeeping.event(work, table, kind, edit.existing().isEmpty() ? "" : Stream.concat(edit.losses().stream(), edit.gains().stream()).collect(joining(", ")));
+                String kind =
+                        edit.existing().isEmpty() ? "built" : rebuilding ? "rebuilt" : stale ? "caught up" : "altered";
+                Bookkeeping.event(
+                        work,
+                        table,
+                        kind,
+                        edit.existing().isEmpty()
+                                ? ""
+                                : Stream.concat(edit.losses().stream(), edit.gains().stream())
+                                        .collect(joining(", ")));
             }
         });
         running.add(model);
@@ -138,11 +161,18 @@ final class Pass {
         if (!state.problem().equals(problem) || state.invalid() != invalid) {
             Table table = graph.table(config);
             new ModelState(config.name(), state.definition(), problem, invalid).save(work, table);
-            Bookkeeping.event(work, config instanceof ModelConfig.Checks checks ? graph.table(checks.rows().from()) : table, config instanceof ModelConfig.Checks ? "rules stopped" : "stopped", problem);
+            Bookkeeping.event(
+                    work,
+                    config instanceof ModelConfig.Checks checks
+                            ? graph.table(checks.rows().from())
+                            : table,
+                    config instanceof ModelConfig.Checks ? "rules stopped" : "stopped",
+                    problem);
         }
     }
 
     private boolean isRunning(ModelConfig config) {
-        return running.stream().anyMatch(model -> model.subject().config().name().equals(config.name()));
+        return running.stream()
+                .anyMatch(model -> model.subject().config().name().equals(config.name()));
     }
 }

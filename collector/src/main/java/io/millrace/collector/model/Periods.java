@@ -1,21 +1,21 @@
 package io.millrace.collector.model;
 
-import io.millrace.collector.mirror.Added;
-import io.millrace.proto.shape.ColumnType;
-import io.millrace.proto.shape.Kind;
-import java.util.List;
-import java.time.LocalDate;
-import java.util.Locale;
-import io.millrace.proto.Micros;
 import io.millrace.collector.ModelConfig;
-import java.util.Optional;
-import io.millrace.proto.row.RowBuffer;
+import io.millrace.collector.mirror.Added;
 import io.millrace.collector.warehouse.Stage;
 import io.millrace.collector.warehouse.StoredColumn;
 import io.millrace.collector.warehouse.Work;
-import java.time.ZoneId;
+import io.millrace.proto.Micros;
+import io.millrace.proto.row.RowBuffer;
+import io.millrace.proto.shape.ColumnType;
+import io.millrace.proto.shape.Kind;
 import java.time.DayOfWeek;
+import java.time.LocalDate;
+import java.time.ZoneId;
 import java.time.temporal.IsoFields;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
 
 /** The periods of a balance or a snapshot. */
 record Periods(ModelConfig.Period length) {
@@ -30,7 +30,8 @@ record Periods(ModelConfig.Period length) {
 
     /** SQL for the first day of the period that a date or timestamp is in. */
     String startOf(String time) {
-        return "CAST(date_trunc('%s', CAST(%s AS TIMESTAMP)) AS DATE)".formatted(name(), Times.ordinary("CAST(" + time + " AS DATE)"));
+        return "CAST(date_trunc('%s', CAST(%s AS TIMESTAMP)) AS DATE)"
+                .formatted(name(), Times.ordinary("CAST(" + time + " AS DATE)"));
     }
 
     LocalDate startOf(LocalDate day) {
@@ -59,10 +60,16 @@ record Periods(ModelConfig.Period length) {
         RowBuffer row = new RowBuffer();
         for (LocalDate start = startOf(first); start.isBefore(end); start = after(start)) {
             if (periods.rows() == MOST) {
-                throw new ModelFailure(subject.config(), ModelFailure.Cause.OTHER, "from " + first + " to " + end + " it would have over " + MOST + " periods",
-                        "Leave out the rows with far-off dates, by where or by a rule.", null);
+                throw new ModelFailure(
+                        subject.config(),
+                        ModelFailure.Cause.OTHER,
+                        "from " + first + " to " + end + " it would have over " + MOST + " periods",
+                        "Leave out the rows with far-off dates, by where or by a rule.",
+                        null);
             }
-            periods.row(row.clear().dateCell(start).timeCell(Micros.of(after(start).atStartOfDay(zone).toInstant()) - 1));
+            periods.row(row.clear()
+                    .dateCell(start)
+                    .timeCell(Micros.of(after(start).atStartOfDay(zone).toInstant()) - 1));
         }
         return periods.sql();
     }
@@ -70,7 +77,10 @@ record Periods(ModelConfig.Period length) {
     /** The one date that a query gives, unless it is NULL. */
     static Optional<LocalDate> date(Work work, String select) {
         String text = "SELECT CAST((" + select + ") AS " + work.dialect().type(ColumnType.of(Kind.TEXT)) + ")";
-        return work.session().query(text, row -> Optional.ofNullable(row.getString(1))).get(0).map(LocalDate::parse);
+        return work.session()
+                .query(text, row -> Optional.ofNullable(row.getString(1)))
+                .get(0)
+                .map(LocalDate::parse);
     }
 
     static String sql(LocalDate day) {

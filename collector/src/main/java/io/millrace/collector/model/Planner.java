@@ -1,19 +1,20 @@
 package io.millrace.collector.model;
 
+import static java.util.stream.Collectors.toSet;
+
+import io.millrace.collector.ModelConfig;
+import io.millrace.collector.mirror.Mirror;
+import io.millrace.collector.mirror.Needs;
+import io.millrace.collector.warehouse.Bookkeeping;
+import io.millrace.collector.warehouse.Table;
+import io.millrace.collector.warehouse.Work;
 import io.millrace.v1.PlanStep;
 import java.util.ArrayList;
-import io.millrace.collector.warehouse.Bookkeeping;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import io.millrace.collector.mirror.Mirror;
-import io.millrace.collector.ModelConfig;
-import io.millrace.collector.mirror.Needs;
 import java.util.Optional;
 import java.util.Set;
-import io.millrace.collector.warehouse.Table;
-import io.millrace.collector.warehouse.Work;
-import static java.util.stream.Collectors.toSet;
 
 /** Says what a config would change in the warehouse, and changes nothing. */
 public final class Planner {
@@ -41,7 +42,10 @@ public final class Planner {
         planner.states.forEach((table, state) -> {
             if (state.isBuilt() && !Pass.isRetired(state) && !configured.contains(table)) {
                 boolean rules = table.schema().equals(Bookkeeping.SCHEMA);
-                planner.add(state.name(), PlanStep.Action.ACTION_RETIRE, List.of(rules ? "their rows are released" : table + " stays, and is no longer kept current"));
+                planner.add(
+                        state.name(),
+                        PlanStep.Action.ACTION_RETIRE,
+                        List.of(rules ? "their rows are released" : table + " stays, and is no longer kept current"));
             }
         });
         return planner.steps;
@@ -62,9 +66,17 @@ public final class Planner {
     private void plan(ModelConfig config) {
         ModelState state = states.getOrDefault(graph.table(config), ModelState.unbuilt(config.name()));
         Optional<String> awaited = compiler.awaited(config)
-                .or(() -> graph.uses(config).stream().map(ModelConfig::name).filter(name -> !bound.contains(name)).findFirst());
+                .or(() -> graph.uses(config).stream()
+                        .map(ModelConfig::name)
+                        .filter(name -> !bound.contains(name))
+                        .findFirst());
         if (awaited.isPresent()) {
-            add(config.name(), PlanStep.Action.ACTION_WAIT, List.of(compiler.missingTable(config).map(Throwable::getMessage).orElse("it waits for " + awaited.get())));
+            add(
+                    config.name(),
+                    PlanStep.Action.ACTION_WAIT,
+                    List.of(compiler.missingTable(config)
+                            .map(Throwable::getMessage)
+                            .orElse("it waits for " + awaited.get())));
             return;
         }
         try {
@@ -73,13 +85,20 @@ public final class Planner {
             describe(config, state, edit);
         } catch (ModelFailure e) {
             work.session().rollback();
-            add(config.name(), state.definition().isEditedIn(config) ? PlanStep.Action.ACTION_INVALID : PlanStep.Action.ACTION_WAIT, List.of(String.valueOf(e.getMessage())));
+            add(
+                    config.name(),
+                    state.definition().isEditedIn(config)
+                            ? PlanStep.Action.ACTION_INVALID
+                            : PlanStep.Action.ACTION_WAIT,
+                    List.of(String.valueOf(e.getMessage())));
         }
     }
 
     private void describe(ModelConfig config, ModelState state, Edit edit) {
         if (edit.existing().isEmpty()) {
-            String columns = config instanceof ModelConfig.Checks ? "every row is checked" : "with " + String.join(", ", edit.wanted().keySet());
+            String columns = config instanceof ModelConfig.Checks
+                    ? "every row is checked"
+                    : "with " + String.join(", ", edit.wanted().keySet());
             add(config.name(), PlanStep.Action.ACTION_CREATE, List.of(columns));
         } else if (!edit.losses().isEmpty()) {
             List<String> changes = new ArrayList<>(edit.losses());
@@ -98,6 +117,10 @@ public final class Planner {
     }
 
     private void add(String name, PlanStep.Action action, List<String> details) {
-        steps.add(PlanStep.newBuilder().setName(name).setAction(action).addAllDetails(details).build());
+        steps.add(PlanStep.newBuilder()
+                .setName(name)
+                .setAction(action)
+                .addAllDetails(details)
+                .build());
     }
 }

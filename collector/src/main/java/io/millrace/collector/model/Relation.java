@@ -1,13 +1,14 @@
 package io.millrace.collector.model;
 
+import static java.util.Objects.requireNonNull;
+
 import io.millrace.collector.mirror.Added;
+import io.millrace.collector.mirror.Mirror;
 import io.millrace.collector.warehouse.Columns;
 import io.millrace.collector.warehouse.Dialect;
-import java.util.List;
-import io.millrace.collector.mirror.Mirror;
-import org.jspecify.annotations.Nullable;
 import io.millrace.collector.warehouse.Table;
-import static java.util.Objects.requireNonNull;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A mirror or a model, as expressions see it.
@@ -16,7 +17,14 @@ import static java.util.Objects.requireNonNull;
  * @param rows a query for its current rows, less those that are quarantined or flagged as deleted
  * @param versions for a mirror with a key: a query for every version, valid from {@code _m_from} until {@code _m_to}
  */
-record Relation(Table table, String name, List<String> columns, Columns key, String rows, @Nullable String versions, @Nullable Mirror mirror) {
+record Relation(
+        Table table,
+        String name,
+        List<String> columns,
+        Columns key,
+        String rows,
+        @Nullable String versions,
+        @Nullable Mirror mirror) {
     /** A mirror. Rows and versions listed in {@code held} are left out. */
     static Relation of(Dialect dialect, Mirror mirror, @Nullable Table held) {
         Columns data = Columns.of(dialect, mirror.stored());
@@ -24,18 +32,34 @@ record Relation(Table table, String name, List<String> columns, Columns key, Str
         Columns exposed = Columns.of(dialect, Added.after(mirror.stored(), mirror.added()));
         String end = dialect.timestamp(Added.END);
         // A plan is made before the mirror has what the models will ask of it.
-        String rows = "SELECT %s%s FROM %s r".formatted(exposed.list(), mirror.hasInsertTime() ? "" : ", _changed_at AS _inserted_at", mirror.liveRows(dialect));
+        String rows = "SELECT %s%s FROM %s r"
+                .formatted(
+                        exposed.list(),
+                        mirror.hasInsertTime() ? "" : ", _changed_at AS _inserted_at",
+                        mirror.liveRows(dialect));
         String versions = mirror.isRecording()
-                ? "SELECT %s, valid_from AS _m_from, valid_to AS _m_to FROM %s".formatted(
-                        data.named(mirror.columns().stream().map(column -> dialect.quote(column.historyName())).toList()), dialect.name(mirror.historyTable()))
-                : "SELECT %s, %s AS _m_from, %s AS _m_to FROM %s r".formatted(data.list(), dialect.timestamp(Added.BEGINNING), end, mirror.liveRows(dialect));
+                ? "SELECT %s, valid_from AS _m_from, valid_to AS _m_to FROM %s"
+                        .formatted(
+                                data.named(mirror.columns().stream()
+                                        .map(column -> dialect.quote(column.historyName()))
+                                        .toList()),
+                                dialect.name(mirror.historyTable()))
+                : "SELECT %s, %s AS _m_from, %s AS _m_to FROM %s r"
+                        .formatted(data.list(), dialect.timestamp(Added.BEGINNING), end, mirror.liveRows(dialect));
         if (held != null) {
             String unlessHeld = " WHERE NOT EXISTS (SELECT 1 FROM %s h WHERE %s AND h._m_at = "
                     .formatted(dialect.name(held), Columns.equal(key.hidden().each("h"), key.each("r")));
             rows += unlessHeld + end + ")";
             versions = "SELECT * FROM (" + versions + ") r" + unlessHeld + "r._m_from)";
         }
-        return new Relation(mirror.table(), mirror.table().name(), exposed.names(), key, rows, mirror.isBag() ? null : versions, mirror);
+        return new Relation(
+                mirror.table(),
+                mirror.table().name(),
+                exposed.names(),
+                key,
+                rows,
+                mirror.isBag() ? null : versions,
+                mirror);
     }
 
     Relation named(String other) {

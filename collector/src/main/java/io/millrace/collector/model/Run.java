@@ -1,19 +1,19 @@
 package io.millrace.collector.model;
 
-import java.util.ArrayList;
-import io.millrace.collector.warehouse.Counts;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.List;
-import java.util.Map;
 import io.millrace.collector.mirror.MirrorLoad;
-import java.util.Optional;
 import io.millrace.collector.sequence.SequenceMaster;
-import java.util.Set;
+import io.millrace.collector.warehouse.Counts;
 import io.millrace.collector.warehouse.Stage;
 import io.millrace.collector.warehouse.StoredColumn;
 import io.millrace.collector.warehouse.Table;
 import io.millrace.collector.warehouse.Work;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 
 /** One pass over the models, within one transaction: what has changed so far, for the models that come later. */
 final class Run {

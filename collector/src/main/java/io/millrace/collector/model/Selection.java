@@ -1,20 +1,21 @@
 package io.millrace.collector.model;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
+import static java.util.stream.Collectors.joining;
+
+import io.millrace.collector.ModelConfig;
+import io.millrace.collector.mirror.Mirror;
+import io.millrace.collector.mirror.MirrorColumn;
 import io.millrace.collector.warehouse.Columns;
-import java.util.function.Function;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import io.millrace.collector.mirror.Mirror;
-import io.millrace.collector.mirror.MirrorColumn;
-import io.millrace.collector.ModelConfig;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import static java.util.stream.Collectors.joining;
+import org.jspecify.annotations.Nullable;
 
 /** A model's {@code from}, {@code join} and {@code where}: renders their FROM clauses, and resolves names in them. */
 final class Selection {
@@ -55,7 +56,8 @@ final class Selection {
     }
 
     List<Relation> relations() {
-        return Stream.concat(Stream.of(from), links.stream().map(Link::relation)).toList();
+        return Stream.concat(Stream.of(from), links.stream().map(Link::relation))
+                .toList();
     }
 
     /** The key of {@code from}, as candidates hold it. */
@@ -72,7 +74,9 @@ final class Selection {
         if (relation.versions() == null) {
             throw relation.mirror() == null
                     ? subject.invalid(relation.table() + " is a model, and has no history", "Name a mirror here.")
-                    : subject.invalid(relation.table() + " has no primary key, so its rows have no history", "Give the table a primary key.");
+                    : subject.invalid(
+                            relation.table() + " has no primary key, so its rows have no history",
+                            "Give the table a primary key.");
         }
     }
 
@@ -81,7 +85,8 @@ final class Selection {
         String name = expression.strip().toLowerCase(Locale.ROOT);
         return relations().stream()
                 .flatMap(relation -> relation.columns().stream().map(column -> new Reference(relation, column)))
-                .filter(each -> name.equals(each.column()) || name.equals(each.relation().name() + "." + each.column()))
+                .filter(each -> name.equals(each.column())
+                        || name.equals(each.relation().name() + "." + each.column()))
                 .findFirst();
     }
 
@@ -110,8 +115,12 @@ final class Selection {
 
     /** For each candidate, the row as it was at the candidate's {@code _m_at}, with the first {@code count} joins. */
     String versionsOf(String candidates, int count) {
-        return candidates + " _m_a JOIN " + from.sql(true) + " ON " + from.hasKeyOf("_m_a") + " AND " + from.validAt("_m_a._m_at")
-                + links.stream().limit(count).map(link -> join(link, "_m_a._m_at")).collect(joining());
+        return candidates + " _m_a JOIN " + from.sql(true) + " ON " + from.hasKeyOf("_m_a") + " AND "
+                + from.validAt("_m_a._m_at")
+                + links.stream()
+                        .limit(count)
+                        .map(link -> join(link, "_m_a._m_at"))
+                        .collect(joining());
     }
 
     String versionsOf(String candidates) {
@@ -120,28 +129,48 @@ final class Selection {
 
     /** Every version, for finding the types of expressions. */
     String versions() {
-        return from.sql(true) + links.stream().map(link -> join(link, from.alias() + "._m_from")).collect(joining());
+        return from.sql(true)
+                + links.stream()
+                        .map(link -> join(link, from.alias() + "._m_from"))
+                        .collect(joining());
     }
 
     /** A query that the warehouse accepts only if {@code where} is a condition. */
     String probe(String fromClause) {
-        return "SELECT 1 AS one FROM " + fromClause + where().map(where -> " WHERE " + where).orElse("");
+        return "SELECT 1 AS one FROM " + fromClause
+                + where().map(where -> " WHERE " + where).orElse("");
     }
 
     /** Indexes for finding the rows that join a changed one. */
     List<Index> indexes(boolean versioned) {
         List<Index> indexes = new ArrayList<>();
         for (Link link : links) {
-            link.plain().stream().collect(Collectors.groupingBy(Reference::relation, LinkedHashMap::new, Collectors.mapping(Reference::column, Collectors.toList())))
+            link.plain().stream()
+                    .collect(Collectors.groupingBy(
+                            Reference::relation,
+                            LinkedHashMap::new,
+                            Collectors.mapping(Reference::column, Collectors.toList())))
                     .forEach((owner, columns) -> {
                         List<String> key = owner.key().names();
-                        boolean leadsKey = key.size() >= columns.size() && key.subList(0, columns.size()).containsAll(columns);
+                        boolean leadsKey = key.size() >= columns.size()
+                                && key.subList(0, columns.size()).containsAll(columns);
                         Mirror mirror = owner.mirror();
-                        boolean inHistory = mirror != null && (versioned || links.stream().anyMatch(other -> other.asOf() && other.relation().equals(owner)));
+                        boolean inHistory = mirror != null
+                                && (versioned
+                                        || links.stream()
+                                                .anyMatch(other -> other.asOf()
+                                                        && other.relation().equals(owner)));
                         if (!leadsKey) {
-                            indexes.add(mirror != null && inHistory
-                                    ? new Index(mirror.historyTable(), mirror.columns().stream().filter(column -> columns.contains(column.name())).map(MirrorColumn::historyName).toList(), Index.Use.PLAIN)
-                                    : new Index(owner.table(), columns, Index.Use.PLAIN));
+                            indexes.add(
+                                    mirror != null && inHistory
+                                            ? new Index(
+                                                    mirror.historyTable(),
+                                                    mirror.columns().stream()
+                                                            .filter(column -> columns.contains(column.name()))
+                                                            .map(MirrorColumn::historyName)
+                                                            .toList(),
+                                                    Index.Use.PLAIN)
+                                            : new Index(owner.table(), columns, Index.Use.PLAIN));
                         }
                     });
         }
@@ -150,13 +179,16 @@ final class Selection {
 
     void define(Definition definition) {
         definition.grain("from", from.table() + " by " + from.key().names());
-        links.forEach(link -> definition.addable("join " + link.relation().name(), link.relation().table() + " by " + link.by() + (link.asOf() ? " as of" : "")));
+        links.forEach(link -> definition.addable(
+                "join " + link.relation().name(),
+                link.relation().table() + " by " + link.by() + (link.asOf() ? " as of" : "")));
         definition.fixed("where", Objects.requireNonNullElse(config.where(), "").strip());
     }
 
     private String join(Link link, @Nullable String at) {
         Relation joined = link.relation();
-        return " LEFT JOIN " + joined.sql(at != null) + " ON " + link.on() + (at == null ? "" : " AND " + joined.validAt(at));
+        return " LEFT JOIN " + joined.sql(at != null) + " ON " + link.on()
+                + (at == null ? "" : " AND " + joined.validAt(at));
     }
 
     private Link link(ModelConfig.Join join, Relation joined) {
@@ -165,15 +197,20 @@ final class Selection {
         }
         Mirror mirror = joined.mirror();
         if (mirror != null && mirror.isBag()) {
-            throw subject.invalid(joined.table() + " has no primary key to be joined by", "Give the table a primary key.");
+            throw subject.invalid(
+                    joined.table() + " has no primary key to be joined by", "Give the table a primary key.");
         }
         if (join.by().size() != joined.key().names().size()) {
-            throw subject.invalid("the key of " + joined.table() + " is " + joined.key().names() + ", and join " + join.name() + " gives " + join.by(), "List one value for each in by.");
+            throw subject.invalid(
+                    "the key of " + joined.table() + " is " + joined.key().names() + ", and join " + join.name()
+                            + " gives " + join.by(),
+                    "List one value for each in by.");
         }
         if (join.asOf()) {
             requireVersions(joined);
         }
-        List<Reference> plain = join.by().stream().flatMap(by -> plain(by).stream()).toList();
+        List<Reference> plain =
+                join.by().stream().flatMap(by -> plain(by).stream()).toList();
         return new Link(joined, join.by().stream().map(this::sql).toList(), plain, join.asOf());
     }
 }

@@ -1,20 +1,21 @@
 package io.millrace.collector.model;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+import io.millrace.collector.ModelConfig;
 import io.millrace.collector.warehouse.Bookkeeping;
 import io.millrace.collector.warehouse.Columns;
 import io.millrace.collector.warehouse.Dialect;
-import java.util.List;
-import java.time.LocalDate;
-import java.util.Map;
-import io.millrace.proto.Micros;
-import io.millrace.collector.ModelConfig;
-import java.util.Set;
 import io.millrace.collector.warehouse.Table;
 import io.millrace.collector.warehouse.Work;
+import io.millrace.proto.Micros;
+import java.time.LocalDate;
 import java.time.ZoneId;
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toSet;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 
 /**
  * Every row as it stood at the end of each finished period, read from history. A period is finished once every source
@@ -52,7 +53,8 @@ final class Snapshot implements Model {
 
     @Override
     public String template() {
-        return "SELECT %s FROM %s CROSS JOIN (SELECT CAST(NULL AS DATE) AS _m_period) _m_a".formatted(computed.select(), selection.versions());
+        return "SELECT %s FROM %s CROSS JOIN (SELECT CAST(NULL AS DATE) AS _m_period) _m_a"
+                .formatted(computed.select(), selection.versions());
     }
 
     @Override
@@ -87,7 +89,9 @@ final class Snapshot implements Model {
 
     @Override
     public void follow(Run run) {
-        LocalDate reached = Periods.date(run.work(), "SELECT max(reached) FROM " + run.work().name(progress)).orElseGet(this::first);
+        LocalDate reached = Periods.date(
+                        run.work(), "SELECT max(reached) FROM " + run.work().name(progress))
+                .orElseGet(this::first);
         Affected.versions(run, selection).ifPresent(affected -> restate(run, affected, reached));
         advance(run, reached);
     }
@@ -110,36 +114,58 @@ final class Snapshot implements Model {
 
     private void advance(Run run, LocalDate reached) {
         Work work = run.work();
-        Set<String> sources = selection.relations().stream().map(relation -> relation.table().schema()).collect(toSet());
+        Set<String> sources = selection.relations().stream()
+                .map(relation -> relation.table().schema())
+                .collect(toSet());
         LocalDate unfinished = periodAt(Bookkeeping.sourceTime(work, sources));
         if (!unfinished.isAfter(reached)) {
             return;
         }
         Relation from = selection.from();
-        insert(run, "SELECT %s, _m_p._m_period, _m_p._m_at FROM %s JOIN %s _m_p ON %s".formatted(
-                selection.hiddenKey().named(from.key().each(from.alias())), from.sql(true), periods.list(run, subject, reached, unfinished, zone), from.validAt("_m_p._m_at")));
+        insert(
+                run,
+                "SELECT %s, _m_p._m_period, _m_p._m_at FROM %s JOIN %s _m_p ON %s"
+                        .formatted(
+                                selection.hiddenKey().named(from.key().each(from.alias())),
+                                from.sql(true),
+                                periods.list(run, subject, reached, unfinished, zone),
+                                from.validAt("_m_p._m_at")));
         work.run("DELETE FROM " + work.name(progress));
         work.run("INSERT INTO " + work.name(progress) + " VALUES (" + Periods.sql(unfinished) + ")");
     }
 
     private void restate(Run run, String affected, LocalDate reached) {
-        Work.Filled late = run.keep("SELECT * FROM (%s) changed WHERE _m_at < %s".formatted(affected, dialect.timestamp(reached.atStartOfDay(zone).toInstant())));
+        Work.Filled late = run.keep("SELECT * FROM (%s) changed WHERE _m_at < %s"
+                .formatted(
+                        affected, dialect.timestamp(reached.atStartOfDay(zone).toInstant())));
         if (late.rows() > 0) {
             String stale = "SELECT %s, p._m_period, p._m_at FROM %s l JOIN %s p ON p._m_at >= l._m_at"
-                    .formatted(selection.hiddenKey().list("l"), late.sql(), periods.list(run, subject, first(), reached, zone));
-            run.counts(subject).deleted += run.work().run(dialect.delete(subject.table(), "(" + stale + ")", Columns.equal(key().each("t"), candidateKey().each("s"))));
+                    .formatted(
+                            selection.hiddenKey().list("l"),
+                            late.sql(),
+                            periods.list(run, subject, first(), reached, zone));
+            run.counts(subject).deleted += run.work()
+                    .run(dialect.delete(
+                            subject.table(),
+                            "(" + stale + ")",
+                            Columns.equal(key().each("t"), candidateKey().each("s"))));
             insert(run, stale);
         }
     }
 
     private void insert(Run run, String select) {
         String candidates = run.keep(select).sql();
-        Evaluation evaluation = new Evaluation(run, subject, candidates, candidateKey().plus(List.of("_m_at")), selection::versionsOf);
-        String rows = evaluation.where(selection.where()).select(computed.select(), computed.expressions()).sql();
+        Evaluation evaluation =
+                new Evaluation(run, subject, candidates, candidateKey().plus(List.of("_m_at")), selection::versionsOf);
+        String rows = evaluation
+                .where(selection.where())
+                .select(computed.select(), computed.expressions())
+                .sql();
         Rejects rejects = Rejects.of(subject, selection);
         rejects.clear(run.work(), candidates);
         evaluation.failures().ifPresent(failures -> rejects.add(run.work(), "", failures));
-        run.counts(subject).inserted += run.work().insert(subject.table(), computed.columns().assignedFrom("r"), rows + " r");
+        run.counts(subject).inserted +=
+                run.work().insert(subject.table(), computed.columns().assignedFrom("r"), rows + " r");
         run.changed(subject, "SELECT " + candidateKey().asHidden() + " FROM " + candidates);
     }
 

@@ -1,9 +1,9 @@
 package io.millrace.collector.model;
 
+import io.millrace.collector.ModelConfig;
 import io.millrace.collector.mirror.Added;
 import io.millrace.collector.warehouse.Bookkeeping;
 import io.millrace.collector.warehouse.Dialect;
-import io.millrace.collector.ModelConfig;
 import io.millrace.collector.warehouse.Table;
 
 /** Which model a plan is for, and where its rows go. */

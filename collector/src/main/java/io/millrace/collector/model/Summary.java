@@ -1,16 +1,17 @@
 package io.millrace.collector.model;
 
-import java.util.ArrayList;
+import static java.util.stream.Collectors.joining;
+
+import io.millrace.collector.ModelConfig;
 import io.millrace.collector.warehouse.Columns;
 import io.millrace.collector.warehouse.Dialect;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import io.millrace.collector.ModelConfig;
-import java.util.Optional;
 import io.millrace.collector.warehouse.Table;
 import io.millrace.collector.warehouse.Work;
-import static java.util.stream.Collectors.joining;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
 
 /**
  * A GROUP BY. A table of its own says which group each row is in, so that a change can find the group that a row has
@@ -39,7 +40,11 @@ final class Summary implements Model {
         perRow.addAll(groups.expressions());
         aggregates.expressions().forEach(aggregate -> perRow.addAll(Aggregates.arguments(aggregate)));
         membership = subject.own("groups");
-        hiddenGroups = new Columns(dialect, IntStream.range(0, groups.expressions().size()).mapToObj(i -> "_m_g" + i).toList());
+        hiddenGroups = new Columns(
+                dialect,
+                IntStream.range(0, groups.expressions().size())
+                        .mapToObj(i -> "_m_g" + i)
+                        .toList());
     }
 
     static Summary of(Subject subject, ModelConfig.Summary config, Selection selection) {
@@ -67,7 +72,11 @@ final class Summary implements Model {
     @Override
     public List<String> probes() {
         // With no group, only an aggregate makes the query one row.
-        return List.of(selection.probe(selection.rows(null)), groups.isEmpty() ? "SELECT count(*) AS _m_rows, " + stored.select() + " FROM " + selection.rows(null) : template());
+        return List.of(
+                selection.probe(selection.rows(null)),
+                groups.isEmpty()
+                        ? "SELECT count(*) AS _m_rows, " + stored.select() + " FROM " + selection.rows(null)
+                        : template());
     }
 
     @Override
@@ -109,7 +118,8 @@ final class Summary implements Model {
             return Optional.empty();
         }
         Work work = run.work();
-        String keys = run.keep("SELECT DISTINCT * FROM (" + String.join(" UNION ALL ", affected) + ") affected").sql();
+        String keys = run.keep("SELECT DISTINCT * FROM (" + String.join(" UNION ALL ", affected) + ") affected")
+                .sql();
         Rejects.of(subject, selection).clear(work, keys);
         String entering = members(run, keys);
         String sameRow = selection.hiddenKey().match("t", "s");
@@ -121,9 +131,17 @@ final class Summary implements Model {
         }
         work.run(dialect.delete(membership, keys, sameRow));
         work.run("INSERT INTO " + work.name(membership) + " SELECT * FROM " + entering);
-        run.counts(subject).deleted += work.run(dialect.delete(subject.table(), touched.sql(), Columns.same(dialect, key().each("t"), key().each("s"))));
-        insert(run, run.keep("SELECT %s FROM %s t JOIN %s s ON %s"
-                .formatted(selection.hiddenKey().list("t"), work.name(membership), touched.sql(), Columns.same(dialect, hiddenGroups.each("t"), key().each("s")))).sql());
+        run.counts(subject).deleted += work.run(dialect.delete(
+                subject.table(), touched.sql(), Columns.same(dialect, key().each("t"), key().each("s"))));
+        insert(
+                run,
+                run.keep("SELECT %s FROM %s t JOIN %s s ON %s"
+                                .formatted(
+                                        selection.hiddenKey().list("t"),
+                                        work.name(membership),
+                                        touched.sql(),
+                                        Columns.same(dialect, hiddenGroups.each("t"), key().each("s"))))
+                        .sql());
         return Optional.of(touched.sql());
     }
 
@@ -132,16 +150,26 @@ final class Summary implements Model {
         Work work = run.work();
         work.run("DELETE FROM " + work.name(membership));
         run.counts(subject).deleted += work.run("DELETE FROM " + subject.sql());
-        String all = members(run, run.keep("SELECT " + selection.from().key().asHidden() + " FROM " + selection.from().sql(false)).sql());
+        String all = members(
+                run,
+                run.keep("SELECT " + selection.from().key().asHidden() + " FROM "
+                                + selection.from().sql(false))
+                        .sql());
         work.run("INSERT INTO " + work.name(membership) + " SELECT * FROM " + all);
         insert(run, all);
     }
 
     /** The rows among some keys that count, each with its group. */
     private String members(Run run, String keys) {
-        Evaluation evaluation = new Evaluation(run, subject, keys, selection.hiddenKey(), table -> selection.rowsOf(table, null));
-        String members = evaluation.where(selection.where()).select(memberships(), perRow).sql();
-        evaluation.failures().ifPresent(failures -> Rejects.of(subject, selection).add(run.work(), "", failures));
+        Evaluation evaluation =
+                new Evaluation(run, subject, keys, selection.hiddenKey(), table -> selection.rowsOf(table, null));
+        String members = evaluation
+                .where(selection.where())
+                .select(memberships(), perRow)
+                .sql();
+        evaluation
+                .failures()
+                .ifPresent(failures -> Rejects.of(subject, selection).add(run.work(), "", failures));
         return members;
     }
 
@@ -153,11 +181,15 @@ final class Summary implements Model {
     }
 
     private void insert(Run run, String keys) {
-        run.counts(subject).inserted += run.work().run("INSERT INTO %s (%s) %s".formatted(subject.sql(), stored.columns().list(), aggregate(selection.rowsOf(keys, null))));
+        run.counts(subject).inserted += run.work()
+                .run("INSERT INTO %s (%s) %s"
+                        .formatted(subject.sql(), stored.columns().list(), aggregate(selection.rowsOf(keys, null))));
     }
 
     private String aggregate(String from) {
-        String places = IntStream.rangeClosed(1, groups.expressions().size()).mapToObj(Integer::toString).collect(joining(", "));
+        String places = IntStream.rangeClosed(1, groups.expressions().size())
+                .mapToObj(Integer::toString)
+                .collect(joining(", "));
         return "SELECT " + stored.select() + " FROM " + from + (places.isEmpty() ? "" : " GROUP BY " + places);
     }
 }

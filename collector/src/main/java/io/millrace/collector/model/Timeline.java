@@ -20,24 +20,31 @@ final class Timeline {
         String key = selection.hiddenKey().list();
         String stretches = run.keep("""
                 SELECT %1$s, GREATEST(%2$s._m_from, _m_a._m_start) AS _m_at, %2$s._m_to AS _m_until, _m_a._m_start, _m_a._m_latest
-                FROM %3$s _m_a JOIN %4$s ON %5$s AND %2$s._m_to > _m_a._m_start"""
-                .formatted(selection.hiddenKey().list("_m_a"), from.alias(), starts, from.sql(true), from.hasKeyOf("_m_a"))).sql();
+                FROM %3$s _m_a JOIN %4$s ON %5$s AND %2$s._m_to > _m_a._m_start""".formatted(
+                                selection.hiddenKey().list("_m_a"),
+                                from.alias(),
+                                starts,
+                                from.sql(true),
+                                from.hasKeyOf("_m_a")))
+                .sql();
         for (int place = 0; place < selection.links().size(); place++) {
             Selection.Link link = selection.links().get(place);
             String cuts = """
                     SELECT _m_a.*, CASE WHEN _m_ends._m_end = 0 THEN %1$s._m_from ELSE %1$s._m_to END AS _m_cut
                     FROM %2$s JOIN %3$s ON %4$s AND %1$s._m_to > _m_a._m_at AND %1$s._m_from < _m_a._m_until
                         AND (%1$s._m_from > _m_a._m_at OR %1$s._m_to < _m_a._m_until)
-                    CROSS JOIN (SELECT 0 AS _m_end UNION ALL SELECT 1) _m_ends"""
-                    .formatted(link.relation().alias(), selection.versionsOf(stretches, place), link.relation().sql(true), link.on());
+                    CROSS JOIN (SELECT 0 AS _m_end UNION ALL SELECT 1) _m_ends""".formatted(
+                            link.relation().alias(),
+                            selection.versionsOf(stretches, place),
+                            link.relation().sql(true),
+                            link.on());
             stretches = run.keep("""
                     SELECT %1$s, _m_at, COALESCE(lead(_m_at) OVER (PARTITION BY %1$s, _m_until ORDER BY _m_at), _m_until) AS _m_until,
                            _m_start, _m_latest
                     FROM (SELECT * FROM %2$s
                           UNION
                           SELECT %1$s, _m_cut, _m_until, _m_start, _m_latest FROM (%3$s) cuts
-                          WHERE _m_cut > _m_at AND _m_cut < _m_until) points"""
-                    .formatted(key, stretches, cuts)).sql();
+                          WHERE _m_cut > _m_at AND _m_cut < _m_until) points""".formatted(key, stretches, cuts)).sql();
         }
         return stretches;
     }

@@ -1,8 +1,8 @@
 package io.millrace.collector.model;
 
+import io.millrace.collector.warehouse.Work;
 import java.util.List;
 import java.util.Locale;
-import io.millrace.collector.warehouse.Work;
 
 /** Checks expressions that say when something happened. */
 final class Times {
@@ -10,9 +10,14 @@ final class Times {
 
     /** Whether an expression is a date, as opposed to a timestamp. Any other type is refused. */
     static boolean isDate(Work work, Subject subject, String written, String sql, String from) {
-        String type = List.copyOf(work.types("SELECT " + sql + " AS happened FROM " + from).values()).get(0).toLowerCase(Locale.ROOT);
+        String type = List.copyOf(work.types("SELECT " + sql + " AS happened FROM " + from)
+                        .values())
+                .get(0)
+                .toLowerCase(Locale.ROOT);
         if (!type.equals("date") && !type.matches("timestamp[^\\]]*")) {
-            throw subject.invalid("at: " + written + " is " + type + ", not a date or a timestamp", "Name another column, or cast this one.");
+            throw subject.invalid(
+                    "at: " + written + " is " + type + ", not a date or a timestamp",
+                    "Name another column, or cast this one.");
         }
         return type.equals("date");
     }

@@ -3,12 +3,12 @@ package io.millrace.collector.model;
 import io.millrace.collector.mirror.Added;
 import io.millrace.collector.warehouse.Columns;
 import io.millrace.collector.warehouse.Dialect;
-import io.millrace.proto.shape.Kind;
-import java.util.List;
-import java.util.Map;
 import io.millrace.collector.warehouse.Stage;
 import io.millrace.collector.warehouse.StoredColumn;
 import io.millrace.collector.warehouse.Work;
+import io.millrace.proto.shape.Kind;
+import java.util.List;
+import java.util.Map;
 
 /**
  * Works out affected members' versions again from history, starting just before each one's earliest change, and merges
@@ -37,7 +37,12 @@ final class Versioning {
     /** A query that names every member, present or past, as changed at the beginning. */
     String everyMember() {
         return "SELECT %1$s, %2$s AS _m_at FROM %3$s UNION SELECT %1$s, %2$s FROM %4$s WHERE %5$s <> 0"
-                .formatted(key.asHidden(), subject.beginning(), selection.from().sql(true), subject.sql(), members.surrogate());
+                .formatted(
+                        key.asHidden(),
+                        subject.beginning(),
+                        selection.from().sql(true),
+                        subject.sql(),
+                        members.surrogate());
     }
 
     /**
@@ -55,7 +60,11 @@ final class Versioning {
         if (next.rows() > 0) {
             update(run, next.sql());
             addNew(run, next.sql(), moves);
-            overwrite(run, attributes.overwrittenNeedWholePast() ? versions(run, fromBeginning(starts), false).sql() : next.sql());
+            overwrite(
+                    run,
+                    attributes.overwrittenNeedWholePast()
+                            ? versions(run, fromBeginning(starts), false).sql()
+                            : next.sql());
         }
         if (!moves.isEmpty()) {
             run.moved(subject, moves);
@@ -66,9 +75,14 @@ final class Versioning {
 
     /** Gives new columns of each stored version the values that the member had at that version's last instant. */
     void fill(Run run, Columns columns) {
-        String whole = versions(run, fromBeginning("(" + everyMember() + ")"), true).sql();
-        run.counts(subject).updated += run.work().run(dialect.update(subject.table(), columns.assignedFrom("s"), whole,
-                key.match("t", "s") + " AND s.valid_from < t.valid_to AND s.valid_to >= t.valid_to"));
+        String whole =
+                versions(run, fromBeginning("(" + everyMember() + ")"), true).sql();
+        run.counts(subject).updated += run.work()
+                .run(dialect.update(
+                        subject.table(),
+                        columns.assignedFrom("s"),
+                        whole,
+                        key.match("t", "s") + " AND s.valid_from < t.valid_to AND s.valid_to >= t.valid_to"));
     }
 
     /**
@@ -80,26 +94,41 @@ final class Versioning {
                 SELECT %1$s, CASE WHEN d.valid_to <= a._m_at THEN %2$s ELSE a._m_at END AS _m_start, d.valid_from AS _m_latest
                 FROM (SELECT a.*, (SELECT max(d.valid_from) FROM %3$s d WHERE %4$s AND d.valid_from <= a._m_at) AS _m_latest
                       FROM (SELECT %5$s, %6$s AS _m_at FROM (%7$s) changed) a) a
-                LEFT JOIN %3$s d ON %4$s AND d.valid_from = a._m_latest"""
-                .formatted(key.hidden().list("a"), dialect.plusMicros("d.valid_to", "-1"), subject.sql(), Columns.equal(key.each("d"), key.hidden().each("a")),
-                        key.hidden().list(), dialect.plusMicros("_m_at", "-1"), affected);
+                LEFT JOIN %3$s d ON %4$s AND d.valid_from = a._m_latest""".formatted(
+                        key.hidden().list("a"),
+                        dialect.plusMicros("d.valid_to", "-1"),
+                        subject.sql(),
+                        Columns.equal(key.each("d"), key.hidden().each("a")),
+                        key.hidden().list(),
+                        dialect.plusMicros("_m_at", "-1"),
+                        affected);
     }
 
     private String fromBeginning(String keys) {
         return "(SELECT %s, %s AS _m_start, %s AS _m_latest FROM %s members)"
-                .formatted(key.hidden().list(), dialect.plusMicros(subject.beginning(), "-1"), subject.beginning(), keys);
+                .formatted(
+                        key.hidden().list(), dialect.plusMicros(subject.beginning(), "-1"), subject.beginning(), keys);
     }
 
     private Work.Filled versions(Run run, String starts, boolean listRejects) {
         Columns carried = Timeline.columns(selection);
-        Evaluation evaluation = new Evaluation(run, subject, Timeline.stretches(run, selection, starts), carried, selection::versionsOf);
+        Evaluation evaluation = new Evaluation(
+                run, subject, Timeline.stretches(run, selection, starts), carried, selection::versionsOf);
         Outputs computed = attributes.computed();
-        String states = evaluation.where(selection.where())
-                .select(carried.list("_m_a") + (computed.isEmpty() ? "" : ", " + computed.select()), computed.expressions())
+        String states = evaluation
+                .where(selection.where())
+                .select(
+                        carried.list("_m_a") + (computed.isEmpty() ? "" : ", " + computed.select()),
+                        computed.expressions())
                 .sql();
         if (listRejects) {
-            evaluation.failures().ifPresent(failures -> Rejects.of(subject, selection)
-                    .add(run.work(), "", "SELECT * FROM (" + failures + ") failed WHERE _m_until = " + subject.end()));
+            evaluation
+                    .failures()
+                    .ifPresent(failures -> Rejects.of(subject, selection)
+                            .add(
+                                    run.work(),
+                                    "",
+                                    "SELECT * FROM (" + failures + ") failed WHERE _m_until = " + subject.end()));
         }
         return run.keep(attributes.versions(states));
     }
@@ -107,10 +136,17 @@ final class Versioning {
     private void dropLost(Run run, String starts, String next, Stage moves) {
         moves.insert("""
                 SELECT t.%s, CAST('-infinity' AS %s) FROM %s t JOIN %s a ON %s
-                WHERE t.valid_to > a._m_start AND NOT t.is_inferred AND NOT EXISTS (SELECT 1 FROM %s s WHERE %s)"""
-                .formatted(members.surrogate(), dialect.type(Added.AT.type()), subject.sql(), starts, Columns.equal(key.each("t"), key.hidden().each("a")), next, sameVersion()));
+                WHERE t.valid_to > a._m_start AND NOT t.is_inferred AND NOT EXISTS (SELECT 1 FROM %s s WHERE %s)""".formatted(
+                        members.surrogate(),
+                        dialect.type(Added.AT.type()),
+                        subject.sql(),
+                        starts,
+                        Columns.equal(key.each("t"), key.hidden().each("a")),
+                        next,
+                        sameVersion()));
         if (!moves.isEmpty()) {
-            run.counts(subject).deleted += run.work().run(dialect.delete(subject.table(), moves.sql(), "t." + members.surrogate() + " = s._m_key"));
+            run.counts(subject).deleted += run.work()
+                    .run(dialect.delete(subject.table(), moves.sql(), "t." + members.surrogate() + " = s._m_key"));
         }
     }
 
@@ -119,15 +155,18 @@ final class Versioning {
         Map<String, String> assignments = stored.assignedFrom("s");
         assignments.put(Added.IS_CURRENT.name(), members.isOpen("s.valid_to"));
         assignments.put(Members.IS_INFERRED, "FALSE");
-        String changed = "%s AND (t.is_inferred OR %s)".formatted(sameVersion(), dialect.differs(stored.each("t"), stored.each("s")));
+        String changed = "%s AND (t.is_inferred OR %s)"
+                .formatted(sameVersion(), dialect.differs(stored.each("t"), stored.each("s")));
         run.counts(subject).updated += run.work().run(dialect.update(subject.table(), assignments, next, changed));
     }
 
     private void addNew(Run run, String next, Stage moves) {
-        Work.Filled added = run.keep("SELECT * FROM %s s WHERE NOT EXISTS (SELECT 1 FROM %s t WHERE %s)".formatted(next, subject.sql(), sameVersion()));
+        Work.Filled added = run.keep("SELECT * FROM %s s WHERE NOT EXISTS (SELECT 1 FROM %s t WHERE %s)"
+                .formatted(next, subject.sql(), sameVersion()));
         if (added.rows() > 0) {
             moves.insert("SELECT %s, a.valid_from FROM %s a WHERE a.valid_from > %s"
-                    .formatted(members.lookUp(key.each("a"), "a.valid_from", "NULL"), added.sql(), subject.beginning()));
+                    .formatted(
+                            members.lookUp(key.each("a"), "a.valid_from", "NULL"), added.sql(), subject.beginning()));
             members.insert(run, added, key.plus(attributes.stored().columns().names()), false);
         }
     }
@@ -135,10 +174,16 @@ final class Versioning {
     private void overwrite(Run run, String versions) {
         Columns overwritten = attributes.overwritten();
         if (!overwritten.names().isEmpty()) {
-            String onePerMember = "(SELECT * FROM (SELECT v.*, row_number() OVER (PARTITION BY %s ORDER BY valid_from) AS _m_place FROM %s v) v WHERE _m_place = 1)"
-                    .formatted(key.list(), versions);
-            run.counts(subject).updated += run.work().run(dialect.update(subject.table(), overwritten.assignedFrom("s"), onePerMember,
-                    key.match("t", "s") + " AND " + dialect.differs(overwritten.each("t"), overwritten.each("s"))));
+            String onePerMember =
+                    "(SELECT * FROM (SELECT v.*, row_number() OVER (PARTITION BY %s ORDER BY valid_from) AS _m_place FROM %s v) v WHERE _m_place = 1)"
+                            .formatted(key.list(), versions);
+            run.counts(subject).updated += run.work()
+                    .run(dialect.update(
+                            subject.table(),
+                            overwritten.assignedFrom("s"),
+                            onePerMember,
+                            key.match("t", "s") + " AND "
+                                    + dialect.differs(overwritten.each("t"), overwritten.each("s"))));
         }
     }
 

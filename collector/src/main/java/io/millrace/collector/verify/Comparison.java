@@ -1,10 +1,10 @@
 package io.millrace.collector.verify;
 
 import io.millrace.collector.CollectorConfig;
-import io.millrace.collector.mirror.Needs;
 import io.millrace.collector.mirror.Added;
 import io.millrace.collector.mirror.Mirror;
 import io.millrace.collector.mirror.Misfits;
+import io.millrace.collector.mirror.Needs;
 import io.millrace.collector.sort.Entries;
 import io.millrace.collector.sort.Sorter;
 import io.millrace.collector.warehouse.Stage;
@@ -80,8 +80,9 @@ public final class Comparison implements AutoCloseable {
             if (flags && lastCell(cells.reset(row, offset, length)).hasValue()) {
                 return;
             }
-            UUID identity =
-                    mirror.isBag() ? rowHash(lastCell(cells.reset(row, offset, length))) : digest.identity(row, offset, length);
+            UUID identity = mirror.isBag()
+                    ? rowHash(lastCell(cells.reset(row, offset, length)))
+                    : digest.identity(row, offset, length);
             entry.clear().uuidCell(identity);
             add(WAREHOUSE).longCell(digest.digest(row, offset, length));
             digest.keyCells(row, offset, length, entry);
@@ -150,7 +151,9 @@ public final class Comparison implements AutoCloseable {
             long paired = Math.min(inSource, inWarehouse);
             long different = needs.merge() == CollectorConfig.Merge.INSERT_ONLY ? 0 : Math.max(0, paired - equal);
             long missing = needs.merge() == CollectorConfig.Merge.UPDATE_ONLY ? 0 : inSource - paired;
-            long extra = inWarehouse - Math.max(paired, needs.deletes() == CollectorConfig.Deletes.IGNORE ? Math.min(1, inWarehouse) : 0);
+            long extra = inWarehouse
+                    - Math.max(
+                            paired, needs.deletes() == CollectorConfig.Deletes.IGNORE ? Math.min(1, inWarehouse) : 0);
             verdict.setSourceRows(verdict.getSourceRows() + inSource)
                     .setMissing(verdict.getMissing() + missing)
                     .setExtra(verdict.getExtra() + extra)

@@ -1,7 +1,7 @@
 package io.millrace.collector.warehouse;
 
-import java.util.Set;
 import static java.util.stream.Collectors.joining;
+
 import io.millrace.proto.Micros;
 import io.millrace.proto.UserException;
 import io.millrace.proto.shape.Kind;
@@ -12,6 +12,7 @@ import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Millrace's own tables, in the schema {@code millrace}. */
@@ -100,17 +101,33 @@ public final class Bookkeeping {
             work.run(
                     work.dialect().createIndex(MISFITS, "misfits_row", List.of("source", "mirror", "row_hash"), false));
             create(work, EVENTS, "happened_at TIMESTAMPTZ, source TEXT, table_name TEXT, kind TEXT, detail TEXT");
-            create(work, MODELS, "table_schema TEXT, table_name TEXT, model TEXT, problem TEXT, invalid BOOLEAN", "table_schema", "table_name");
+            create(
+                    work,
+                    MODELS,
+                    "table_schema TEXT, table_name TEXT, model TEXT, problem TEXT, invalid BOOLEAN",
+                    "table_schema",
+                    "table_name");
             create(work, MODEL_PARTS, "table_schema TEXT, table_name TEXT, sort TEXT, part TEXT, definition TEXT");
             for (Table list : List.of(REJECTS, WARNINGS)) {
-                create(work, list, "table_schema TEXT, table_name TEXT, row_key TEXT, model TEXT, rule TEXT, reason TEXT, found_at TIMESTAMPTZ");
-                work.run(work.dialect().createIndex(list, list.name() + "_row", List.of("table_schema", "table_name", "model", "row_key"), false));
+                create(
+                        work,
+                        list,
+                        "table_schema TEXT, table_name TEXT, row_key TEXT, model TEXT, rule TEXT, reason TEXT, found_at TIMESTAMPTZ");
+                work.run(work.dialect()
+                        .createIndex(
+                                list,
+                                list.name() + "_row",
+                                List.of("table_schema", "table_name", "model", "row_key"),
+                                false));
             }
             create(work, LOADS, """
                     load_id INT64, source TEXT, started_at TIMESTAMPTZ, ended_at TIMESTAMPTZ, source_time TIMESTAMPTZ,
                     first_batch INT64, last_batch INT64
                     """, "load_id", "source");
-            create(work, LOAD_TABLES, "load_id INT64, table_schema TEXT, table_name TEXT, inserted INT64, updated INT64, deleted INT64");
+            create(
+                    work,
+                    LOAD_TABLES,
+                    "load_id INT64, table_schema TEXT, table_name TEXT, inserted INT64, updated INT64, deleted INT64");
             work.run(work.dialect().createIndex(LOAD_TABLES, "load_tables_load", List.of("load_id"), false));
             work.run(FRESHNESS.formatted(work.name(new Table(SCHEMA, "freshness"))));
             create(work, FORMAT, "version INT32");
@@ -127,7 +144,9 @@ public final class Bookkeeping {
 
     /** Records something that happened to a mirror or a model. */
     public static void event(Work work, Table table, String kind, String detail) {
-        LOG.log(kind.equals("reload") ? Level.WARNING : Level.INFO, table + ": " + kind + (detail.isEmpty() ? "" : ": " + detail));
+        LOG.log(
+                kind.equals("reload") ? Level.WARNING : Level.INFO,
+                table + ": " + kind + (detail.isEmpty() ? "" : ": " + detail));
         insert(work, EVENTS, time(Micros.now()), table.schema(), table.name(), kind, detail);
     }
 
@@ -136,7 +155,9 @@ public final class Bookkeeping {
         String names = sources.stream().map(work.dialect()::text).collect(joining(", "));
         return work
                 .session()
-                .query("SELECT source_time FROM " + work.name(POSITIONS) + " WHERE source IN (" + names + ")", row -> Micros.of(row.getObject(1, OffsetDateTime.class).toInstant()))
+                .query(
+                        "SELECT source_time FROM " + work.name(POSITIONS) + " WHERE source IN (" + names + ")",
+                        row -> Micros.of(row.getObject(1, OffsetDateTime.class).toInstant()))
                 .stream()
                 .min(Long::compare)
                 .orElse(0L);

@@ -80,6 +80,8 @@ public record Columns(Dialect dialect, List<String> names) {
     public static String same(Dialect dialect, List<String> left, List<String> right) {
         return left.isEmpty()
                 ? "1 = 1"
-                : IntStream.range(0, left.size()).mapToObj(i -> dialect.same(left.get(i), right.get(i))).collect(joining(" AND "));
+                : IntStream.range(0, left.size())
+                        .mapToObj(i -> dialect.same(left.get(i), right.get(i)))
+                        .collect(joining(" AND "));
     }
 }

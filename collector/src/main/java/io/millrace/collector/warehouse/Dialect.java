@@ -1,6 +1,5 @@
 package io.millrace.collector.warehouse;
 
-import java.util.function.UnaryOperator;
 import io.millrace.proto.row.RowReader;
 import io.millrace.proto.shape.ColumnType;
 import java.time.Instant;
@@ -8,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -91,7 +91,12 @@ public interface Dialect {
      * @param candidates a table's name in SQL
      * @param from renders the expressions' FROM clause for any source of candidates, which it calls {@code _m_a}
      */
-    String screen(Table failures, String candidates, List<String> columns, UnaryOperator<String> from, List<String> expressions);
+    String screen(
+            Table failures,
+            String candidates,
+            List<String> columns,
+            UnaryOperator<String> from,
+            List<String> expressions);
 
     /** Statements that prepare a new table for having its rows updated. */
     List<String> expectUpdates(Table table);

@@ -58,7 +58,11 @@ public record Work(Session session, Dialect dialect) {
     /** Adds a row to a table for each row of a FROM clause, given each column's expression. */
     public long insert(Table table, Map<String, String> values, String from) {
         return run("INSERT INTO %s (%s) SELECT %s FROM %s"
-                .formatted(name(table), new Columns(dialect, List.copyOf(values.keySet())).list(), String.join(", ", values.values()), from));
+                .formatted(
+                        name(table),
+                        new Columns(dialect, List.copyOf(values.keySet())).list(),
+                        String.join(", ", values.values()),
+                        from));
     }
 
     /** A scratch table's name in SQL, and how many rows it has. */

@@ -34,7 +34,8 @@ final class CatchUp {
     /** Catches up, then says what the collector has to report. Returns the exit status. */
     static int andReport(Services.Pipeline pipeline, Console console) {
         console.say(await(pipeline.agent(), console));
-        return report(CollectorAdminGrpc.newBlockingStub(pipeline.collector().admin().get()), console);
+        return report(
+                CollectorAdminGrpc.newBlockingStub(pipeline.collector().admin().get()), console);
     }
 
     /** Says what the collector has to report, and returns the exit status. */
@@ -43,7 +44,8 @@ final class CatchUp {
         StatusReport report = new StatusReport(Optional.of(status), Optional.empty());
         report.remarks().forEach(console::note);
         report.problems().forEach(console::note);
-        boolean invalid = status.getModelsList().stream().anyMatch(model -> model.getState() == CollectorStatus.Model.State.STATE_INVALID);
+        boolean invalid = status.getModelsList().stream()
+                .anyMatch(model -> model.getState() == CollectorStatus.Model.State.STATE_INVALID);
         return invalid ? Exit.COULD_NOT_RUN : Exit.of(report.problems().isEmpty());
     }
 }

@@ -95,8 +95,8 @@ public final class Millrace {
                 .addSubcommand(new VerifyCommand(this))
                 .addSubcommand(new CommandLine(new QueryCommand(this)).setUnmatchedOptionsArePositionalParams(true))
                 .addSubcommand(new PlanCommand(this))
-.addSubcommand(new RebuildCommand(this))
-.addSubcommand(new SequenceCommand(this))
+                .addSubcommand(new RebuildCommand(this))
+                .addSubcommand(new SequenceCommand(this))
                 .setExpandAtFiles(false)
                 .setOut(console.out());
         CommandLine.ParseResult parsed = line.parseArgs(arguments);

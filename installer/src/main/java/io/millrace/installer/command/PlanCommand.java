@@ -1,11 +1,11 @@
 package io.millrace.installer.command;
 
-import io.millrace.v1.CollectorAdminGrpc;
-import java.util.List;
-import io.millrace.v1.PlanRequest;
-import io.millrace.v1.PlanStep;
 import io.millrace.installer.console.PlanText;
 import io.millrace.installer.service.Services;
+import io.millrace.v1.CollectorAdminGrpc;
+import io.millrace.v1.PlanRequest;
+import io.millrace.v1.PlanStep;
+import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 

@@ -1,17 +1,19 @@
 package io.millrace.installer.command;
 
-import java.util.ArrayList;
-import io.millrace.v1.CollectorAdminGrpc;
 import io.millrace.installer.console.Console;
-import java.util.List;
-import io.millrace.v1.RebuildRequest;
-import io.millrace.installer.service.Services;
 import io.millrace.installer.console.Wording;
+import io.millrace.installer.service.Services;
+import io.millrace.v1.CollectorAdminGrpc;
+import io.millrace.v1.RebuildRequest;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "rebuild", description = "Recompute models as they are now written, keeping the key of every version that remains.")
+@Command(
+        name = "rebuild",
+        description = "Recompute models as they are now written, keeping the key of every version that remains.")
 final class RebuildCommand implements Callable<Integer> {
     private final Millrace millrace;
 
@@ -26,10 +28,13 @@ final class RebuildCommand implements Callable<Integer> {
     public Integer call() {
         Console console = millrace.console();
         try (Services services = millrace.services()) {
-            CollectorAdminGrpc.CollectorAdminBlockingStub collector = CollectorAdminGrpc.newBlockingStub(services.collector());
-            collector.rebuild(RebuildRequest.newBuilder().addAllModels(models).build())
+            CollectorAdminGrpc.CollectorAdminBlockingStub collector =
+                    CollectorAdminGrpc.newBlockingStub(services.collector());
+            collector
+                    .rebuild(RebuildRequest.newBuilder().addAllModels(models).build())
                     .getModelsList()
-                    .forEach(model -> console.say("Rebuilt " + model.getName() + ": " + Wording.count(model.getRows(), "row") + "."));
+                    .forEach(model -> console.say(
+                            "Rebuilt " + model.getName() + ": " + Wording.count(model.getRows(), "row") + "."));
             return CatchUp.report(collector, console);
         }
     }

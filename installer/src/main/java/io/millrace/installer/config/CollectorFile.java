@@ -1,6 +1,5 @@
 package io.millrace.installer.config;
 
-import java.util.List;
 import io.millrace.collector.CollectorConfig;
 import io.millrace.installer.yaml.Section;
 import io.millrace.installer.yaml.Setting;
@@ -10,6 +9,7 @@ import io.millrace.proto.endpoint.Address;
 import io.millrace.proto.jdbc.Login;
 import java.nio.file.Path;
 import java.time.ZoneId;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
@@ -17,17 +17,23 @@ import java.util.Optional;
 public record CollectorFile(CollectorConfig config, Address listen) {
     static final String DEFAULT_SCHEMA = "dw";
 
-    private static final Words SETTINGS =
-            Words.of("listen", "warehouse", "timezone", "mirrors", "rules", "models").butNotYet("http");
-    private static final Words WAREHOUSE =
-            Words.of("url", "user", "password", "password_file", "schema", "readers");
+    private static final Words SETTINGS = Words.of("listen", "warehouse", "timezone", "mirrors", "rules", "models")
+            .butNotYet("http");
+    private static final Words WAREHOUSE = Words.of("url", "user", "password", "password_file", "schema", "readers");
 
     static CollectorFile read(Section file, Folder folder) {
         file.only(SETTINGS);
         CollectorConfig config = new CollectorConfig(
                 warehouse(file, folder.path()),
                 schema(file),
-                file.optional("warehouse").flatMap(warehouse -> warehouse.section().optional("readers")).map(Setting::items).orElse(List.of()).stream().map(Setting::text).toList(),
+                file
+                        .optional("warehouse")
+                        .flatMap(warehouse -> warehouse.section().optional("readers"))
+                        .map(Setting::items)
+                        .orElse(List.of())
+                        .stream()
+                        .map(Setting::text)
+                        .toList(),
                 file.optional("timezone").map(zone -> zone.as(Quantities::zone)).orElse(ZoneId.of("UTC")),
                 file.under("mirrors").stream().map(MirrorEntries::mirror).toList(),
                 file.under("rules").stream().flatMap(MirrorEntries::rules).toList(),

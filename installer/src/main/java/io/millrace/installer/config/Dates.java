@@ -1,17 +1,18 @@
 package io.millrace.installer.config;
 
 import io.millrace.collector.ModelConfig;
-import java.util.Arrays;
-import java.util.List;
-import java.time.LocalDate;
 import io.millrace.installer.yaml.Setting;
 import java.time.DateTimeException;
+import java.time.LocalDate;
 import java.time.Month;
 import java.time.MonthDay;
+import java.util.Arrays;
+import java.util.List;
 
 /** Reads a calendar's settings. */
 final class Dates {
-    private static final String RANGE_FIX = "Write the first and last day or year, as in [2020-01-01, 2030-12-31] or [2020, 2030].";
+    private static final String RANGE_FIX =
+            "Write the first and last day or year, as in [2020-01-01, 2030-12-31] or [2020, 2030].";
 
     private Dates() {}
 
@@ -30,7 +31,8 @@ final class Dates {
         if (ends.size() != 2) {
             throw setting.invalid("it does not have two ends", RANGE_FIX);
         }
-        ModelConfig.Days days = new ModelConfig.Days(day(ends.get(0), MonthDay.of(1, 1)), day(ends.get(1), MonthDay.of(12, 31)));
+        ModelConfig.Days days =
+                new ModelConfig.Days(day(ends.get(0), MonthDay.of(1, 1)), day(ends.get(1), MonthDay.of(12, 31)));
         if (days.last().isBefore(days.first())) {
             throw setting.invalid("it ends before it begins", RANGE_FIX);
         }

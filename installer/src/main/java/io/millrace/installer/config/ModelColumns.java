@@ -1,13 +1,14 @@
 package io.millrace.installer.config;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.millrace.collector.ModelConfig;
+import io.millrace.installer.yaml.Setting;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import io.millrace.installer.yaml.Setting;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Reads lists of columns, and keeps the names in one scope apart. */
 final class ModelColumns {

@@ -1,7 +1,7 @@
 package io.millrace.installer.console;
 
-import java.util.List;
 import io.millrace.v1.PlanStep;
+import java.util.List;
 
 /** A plan for people. */
 public final class PlanText {
@@ -10,7 +10,9 @@ public final class PlanText {
     public static void print(List<PlanStep> steps, Console console) {
         for (PlanStep step : steps) {
             console.say(Wording.oneLine(step.getName()) + ": " + heading(step));
-            step.getDetailsList().stream().flatMap(String::lines).forEach(detail -> console.say("    " + Wording.oneLine(detail)));
+            step.getDetailsList().stream()
+                    .flatMap(String::lines)
+                    .forEach(detail -> console.say("    " + Wording.oneLine(detail)));
         }
         if (steps.stream().allMatch(step -> step.getAction() == PlanStep.Action.ACTION_NONE)) {
             console.say("Nothing would change.");

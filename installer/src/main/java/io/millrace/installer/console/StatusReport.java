@@ -23,7 +23,8 @@ public record StatusReport(Optional<CollectorStatus> collector, Optional<AgentSt
                 .forEach(source -> problems.add(source.getName() + ": " + source.getProblem()));
         models().stream()
                 .filter(StatusReport::hasProblem)
-                .forEach(model -> problems.add(model.getName() + " is " + StatusText.state(model.getState().name()) + ": " + model.getDetail()));
+                .forEach(model -> problems.add(model.getName() + " is "
+                        + StatusText.state(model.getState().name()) + ": " + model.getDetail()));
         return List.copyOf(problems);
     }
 
@@ -75,7 +76,8 @@ public record StatusReport(Optional<CollectorStatus> collector, Optional<AgentSt
     }
 
     static boolean hasProblem(CollectorStatus.Model model) {
-        return model.getState() == CollectorStatus.Model.State.STATE_STOPPED || model.getState() == CollectorStatus.Model.State.STATE_INVALID;
+        return model.getState() == CollectorStatus.Model.State.STATE_STOPPED
+                || model.getState() == CollectorStatus.Model.State.STATE_INVALID;
     }
 
     static List<String> setAside(CollectorStatus.Model model) {

@@ -86,7 +86,9 @@ public final class StatusText {
 
     /** A stopped model is among the problems, in full. */
     private static String detail(CollectorStatus.Model model) {
-        return StatusReport.hasProblem(model) ? "" : model.getDetail() + String.join("; ", StatusReport.setAside(model));
+        return StatusReport.hasProblem(model)
+                ? ""
+                : model.getDetail() + String.join("; ", StatusReport.setAside(model));
     }
 
     private static String detail(CollectorStatus.Table table) {

@@ -56,8 +56,7 @@ public final class Services implements AutoCloseable {
                 .take(Tenure.PRIVATE)
                 .map(address -> connect(COLLECTOR, address))
                 .orElseGet(() -> {
-                    Collector collector =
-                            lifetime.keep(newCollector());
+                    Collector collector = lifetime.keep(newCollector());
                     return embed(List.of(collector.admin(), collector.sequences()));
                 });
     }

@@ -47,7 +47,8 @@ class CollectorFileTest {
                   dim_customer: {kind: dimension, from: shop.customer}
                 """).config();
         assertThat(config.mirrors())
-                .containsExactly(new CollectorConfig.MirrorRule("shop.price", true, CollectorConfig.Deletes.APPLY, null, "collector.yaml line 1"));
+                .containsExactly(new CollectorConfig.MirrorRule(
+                        "shop.price", true, CollectorConfig.Deletes.APPLY, null, "collector.yaml line 1"));
         assertThat(config.models())
                 .containsExactly(
                         new ModelConfig.Fact(
@@ -61,7 +62,14 @@ class CollectorFileTest {
                                         new ModelConfig.Output("net", "round(amount, 2)")),
                                 "collector.yaml line 3"),
                         new ModelConfig.Dimension(
-                                "dim_customer", ModelConfig.Rows.of("shop.customer"), List.of(), List.of(), List.of(), List.of(), List.of(), "collector.yaml line 11"));
+                                "dim_customer",
+                                ModelConfig.Rows.of("shop.customer"),
+                                List.of(),
+                                List.of(),
+                                List.of(),
+                                List.of(),
+                                List.of(),
+                                "collector.yaml line 11"));
     }
 
     @ParameterizedTest

@@ -1,9 +1,11 @@
 package io.millrace.proto.batch;
 
+import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.CodedOutputStream;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.MessageLite;
 import com.google.protobuf.Parser;
+import com.google.protobuf.UnsafeByteOperations;
 import io.millrace.proto.UserException;
 import io.millrace.proto.row.BigEndian;
 import java.io.IOException;
@@ -40,7 +42,7 @@ public final class Sealed {
     }
 
     /**
-     * Checks and parses stored bytes.
+     * Checks and parses stored bytes, which the message shares, so they must not change.
      *
      * @throws DamagedException if the checksum does not match
      * @throws UserException if a later release wrote them
@@ -55,7 +57,10 @@ public final class Sealed {
                     "Upgrade Millrace here, collectors before agents.");
         }
         try {
-            return parser.parseFrom(bytes, HEADER, bytes.length - HEADER);
+            CodedInputStream in = UnsafeByteOperations.unsafeWrap(bytes, HEADER, bytes.length - HEADER)
+                    .newCodedInput();
+            in.enableAliasing(true);
+            return parser.parseFrom(in);
         } catch (InvalidProtocolBufferException e) {
             throw new DamagedException("Invalid batch: " + e.getMessage(), e);
         }

@@ -1,9 +1,9 @@
 package io.millrace.proto.row;
 
-import java.time.LocalDate;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.millrace.proto.Micros;
+import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.UUID;
 

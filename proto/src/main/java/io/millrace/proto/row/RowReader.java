@@ -26,6 +26,20 @@ public final class RowReader {
         return reset(row.array(), 0, row.size());
     }
 
+    /** How many cells a row has, or -1 if any is a misfit or they do not fill it exactly. */
+    public static int plainCells(byte[] row, int offset, int length) {
+        int count = 0;
+        int left = length;
+        for (; left >= 4; count++) {
+            int header = BigEndian.getInt(row, offset + length - left);
+            if (header < -1 || header > left - 4) {
+                return -1;
+            }
+            left -= header < 0 ? 4 : 4 + header;
+        }
+        return left == 0 ? count : -1;
+    }
+
     /** Moves to the next cell, or returns false after the last. */
     public boolean next() {
         int at = offset + length;

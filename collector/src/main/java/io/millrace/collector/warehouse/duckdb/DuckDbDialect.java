@@ -1,6 +1,5 @@
 package io.millrace.collector.warehouse.duckdb;
 
-import java.util.function.UnaryOperator;
 import static java.util.stream.Collectors.joining;
 
 import io.millrace.collector.warehouse.JdbcDialect;
@@ -13,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -119,12 +119,22 @@ final class DuckDbDialect extends JdbcDialect {
 
     /** TRY gives NULL for a failure, which a test for NULL never gives otherwise. It does not say what the failure was. */
     @Override
-    public String screen(Table failures, String candidates, List<String> columns, UnaryOperator<String> from, List<String> expressions) {
+    public String screen(
+            Table failures,
+            String candidates,
+            List<String> columns,
+            UnaryOperator<String> from,
+            List<String> expressions) {
         String reason = expressions.stream()
-                .map(expression -> " WHEN TRY(CAST(%s AS VARCHAR) IS NULL) IS NULL THEN %s".formatted(expression, text("cannot compute " + expression.replace("\n)", ")"))))
+                .map(expression -> " WHEN TRY(CAST(%s AS VARCHAR) IS NULL) IS NULL THEN %s"
+                        .formatted(expression, text("cannot compute " + expression.replace("\n)", ")"))))
                 .collect(joining("", "CASE", " END"));
         return "INSERT INTO %s SELECT * FROM (SELECT %s, %s AS _m_reason FROM %s) tried WHERE _m_reason IS NOT NULL"
-                .formatted(name(failures), list(columns, column -> "_m_a." + quote(column)), reason, from.apply(candidates));
+                .formatted(
+                        name(failures),
+                        list(columns, column -> "_m_a." + quote(column)),
+                        reason,
+                        from.apply(candidates));
     }
 
     @Override

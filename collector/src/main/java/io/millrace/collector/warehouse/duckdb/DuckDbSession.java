@@ -1,6 +1,5 @@
 package io.millrace.collector.warehouse.duckdb;
 
-import java.util.stream.Stream;
 import io.millrace.collector.warehouse.JdbcSession;
 import io.millrace.collector.warehouse.ScratchTables;
 import io.millrace.collector.warehouse.StoredColumn;
@@ -14,6 +13,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One connection to DuckDB. Its statements see the database as it was at the first of their transaction. */
@@ -100,7 +100,8 @@ final class DuckDbSession extends JdbcSession {
 
     @Override
     public boolean isBadValue(DatabaseException failure) {
-        return Stream.of("Conversion Error", "Out of Range Error", "Invalid Input Error").anyMatch(String.valueOf(failure.getMessage())::startsWith);
+        return Stream.of("Conversion Error", "Out of Range Error", "Invalid Input Error")
+                .anyMatch(String.valueOf(failure.getMessage())::startsWith);
     }
 
     @Override

@@ -21,7 +21,7 @@ import org.postgresql.copy.CopyIn;
  */
 final class CopySinks implements Sinks {
     /** Each write is a protocol message and a system call. */
-    private static final int WRITE_BYTES = 64 * 1024;
+    private static final int WRITE_BYTES = 128 * 1024;
 
     private static final int TAKE_OVER_BYTES = 4 * 1024 * 1024;
     private static final int MOST_HELD_BYTES = 16 * 1024 * 1024;

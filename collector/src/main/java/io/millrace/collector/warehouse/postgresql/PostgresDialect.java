@@ -1,6 +1,5 @@
 package io.millrace.collector.warehouse.postgresql;
 
-import java.util.function.UnaryOperator;
 import io.millrace.collector.warehouse.JdbcDialect;
 import io.millrace.collector.warehouse.Limits;
 import io.millrace.collector.warehouse.ScratchTables;
@@ -11,6 +10,7 @@ import io.millrace.proto.shape.Kind;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** PostgreSQL's SQL. */
@@ -96,9 +96,15 @@ final class PostgresDialect extends JdbcDialect {
 
     /** The inner block writes nothing, so it takes no subtransaction id. */
     @Override
-    public String screen(Table failures, String candidates, List<String> columns, UnaryOperator<String> from, List<String> expressions) {
+    public String screen(
+            Table failures,
+            String candidates,
+            List<String> columns,
+            UnaryOperator<String> from,
+            List<String> expressions) {
         String one = "(SELECT " + list(columns, column -> "_m_row." + quote(column) + " AS " + quote(column)) + ")";
-        return "DO " + text("""
+        return "DO "
+                + text("""
                 #variable_conflict use_column
                 DECLARE
                     _m_row record;
@@ -110,8 +116,12 @@ final class PostgresDialect extends JdbcDialect {
                             INSERT INTO %s VALUES (%s, SQLERRM);
                         END;
                     END LOOP;
-                END"""
-                .formatted(candidates, String.join(", ", expressions), from.apply(one), name(failures), list(columns, column -> "_m_row." + quote(column))));
+                END""".formatted(
+                                candidates,
+                                String.join(", ", expressions),
+                                from.apply(one),
+                                name(failures),
+                                list(columns, column -> "_m_row." + quote(column))));
     }
 
     /** With room on its page, a row is updated there, and no index is written. */

@@ -1,6 +1,5 @@
 package io.millrace.collector.warehouse.postgresql;
 
-import java.util.stream.Stream;
 import io.millrace.collector.warehouse.JdbcSession;
 import io.millrace.collector.warehouse.ScratchTables;
 import io.millrace.collector.warehouse.StoredColumn;
@@ -13,6 +12,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** One connection to PostgreSQL. */
 final class PostgresSession extends JdbcSession {
@@ -91,7 +91,8 @@ final class PostgresSession extends JdbcSession {
 
     @Override
     public boolean hasRole(String name) {
-        return !query("SELECT 1 FROM pg_catalog.pg_roles WHERE rolname = ?", row -> 1, name).isEmpty();
+        return !query("SELECT 1 FROM pg_catalog.pg_roles WHERE rolname = ?", row -> 1, name)
+                .isEmpty();
     }
 
     @Override
@@ -110,6 +111,7 @@ final class PostgresSession extends JdbcSession {
         }
         update("SET LOCAL enable_hashjoin = off; SET LOCAL enable_mergejoin = off; SET LOCAL enable_seqscan = off");
         statements.run();
-        update("SET LOCAL enable_hashjoin = DEFAULT; SET LOCAL enable_mergejoin = DEFAULT; SET LOCAL enable_seqscan = DEFAULT");
+        update(
+                "SET LOCAL enable_hashjoin = DEFAULT; SET LOCAL enable_mergejoin = DEFAULT; SET LOCAL enable_seqscan = DEFAULT");
     }
 }
