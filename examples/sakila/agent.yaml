@@ -1,0 +1,3 @@
+name: sakila
+source:
+  url: ${PAGILA_URL:-postgres://localhost/pagila}
