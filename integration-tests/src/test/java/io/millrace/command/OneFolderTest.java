@@ -110,6 +110,8 @@ class OneFolderTest extends CommandFixture {
                 .out();
         assertThat(said)
                 .containsPattern("(?s)Ada +Lisbon +f.*Ada +Porto +f.*Ada +Faro +t")
+                .containsPattern("(?s) (\\d+) +NULL +NULL +t.* \\1 +Grace +Braga +f")
+                .containsPattern("(?s)lived_there_then.*Braga +\\d+ +\\d+.*Porto +\\d+ +\\d+\\s+\\(5 rows\\)")
                 .contains("Source and warehouse agree");
         assertThat(temporary).isEmptyDirectory();
         assertThat(home.toFile().list()).containsExactly("millrace");

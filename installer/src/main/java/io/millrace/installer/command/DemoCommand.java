@@ -46,11 +46,21 @@ final class DemoCommand implements Callable<Integer> {
                     pipeline.collector().admin().get());
             console.say("\n3. The shop knows only where Ada lives now. Where did she live when she bought?\n");
             ask(warehouse, "ada.sql");
+
+            console.say("\n4. A sale arrives before its customer does, so the customer is inferred.\n");
+            shop.sellToNewcomer();
+            CatchUp.await(pipeline.agent(), console);
+            ask(warehouse, "newcomer.sql");
+            console.say("\nThen she registers, and is filled in under the same key.\n");
+            shop.registerNewcomer();
+            CatchUp.await(pipeline.agent(), console);
+            ask(warehouse, "newcomer.sql");
+
             console.say(
-                    "\n4. What did each city's people spend, by where they lived then, and by where they live now?\n");
+                    "\n5. The summary has spending by where people lived then. The shop can only say where they live now.\n");
             ask(warehouse, "cities.sql");
 
-            console.say("\n5. Is the copy right?\n");
+            console.say("\n6. Is the copy right?\n");
             boolean agrees = Verdicts.print(warehouse.verify(VerifyRequest.getDefaultInstance()), console);
             console.say("\nFor a database of your own: millrace init SOURCE WAREHOUSE, then millrace sync.");
             return Exit.of(agrees);

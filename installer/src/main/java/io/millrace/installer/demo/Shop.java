@@ -25,6 +25,7 @@ public final class Shop implements AutoCloseable {
     private static final List<String> CITIES = List.of("Lisbon", "Porto", "Faro", "Braga", "Coimbra");
     private static final int CUSTOMERS = 200;
     private static final int ADA = 1;
+    private static final int NEWCOMER = CUSTOMERS + 1;
     private static final int SALES_A_MOVE = 5;
 
     /** SQLite's clock counts milliseconds, so a sale and a move must not share one. */
@@ -78,6 +79,15 @@ public final class Shop implements AutoCloseable {
                 + " addresses, each in a transaction of its own.";
     }
 
+    /** Sells to a customer who has no row yet. */
+    public void sellToNewcomer() {
+        sell(NEWCOMER);
+    }
+
+    public void registerNewcomer() {
+        run("INSERT INTO customer VALUES (" + NEWCOMER + ", 'Grace', " + idOf("Braga") + ")");
+    }
+
     @Override
     public void close() {
         try {
@@ -97,8 +107,12 @@ public final class Shop implements AutoCloseable {
     }
 
     private void move(int customer, String city) {
-        run("UPDATE customer SET city = '" + city + "' WHERE id = " + customer);
+        run("UPDATE customer SET city_id = " + idOf(city) + " WHERE id = " + customer);
         moves++;
+    }
+
+    private static String idOf(String city) {
+        return "(SELECT id FROM city WHERE name = '" + city + "')";
     }
 
     private void run(String sql) {
