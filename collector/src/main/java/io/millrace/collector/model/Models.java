@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
@@ -45,7 +46,7 @@ public final class Models {
 
     private final Map<String, Long> screenedSince = new HashMap<>();
     private volatile ModelGraph graph;
-    private volatile long generation;
+    private final AtomicLong generation = new AtomicLong();
 
     /** The current models, bound to the mirrors as last committed. */
     private List<Model> running = List.of();
@@ -64,14 +65,14 @@ public final class Models {
 
     /** Changes whenever a config is adopted, after which a loader must read its catalog again. */
     public long generation() {
-        return generation;
+        return generation.get();
     }
 
     /** Before the first load: brings the warehouse in line with the config. */
     public void prepare(Work work) {
-        if (generation == 0) {
+        if (generation() == 0) {
             holding(turn.writeLock(), () -> {
-                if (generation == 0) {
+                if (generation() == 0) {
                     adopt(work, graph, Set.of());
                 }
             });
@@ -97,7 +98,7 @@ public final class Models {
                 return MirrorLoad.Outcome.NOTHING;
             });
             graph = next;
-            generation++;
+            generation.incrementAndGet();
         });
     }
 
