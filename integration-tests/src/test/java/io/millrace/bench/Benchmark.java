@@ -26,7 +26,7 @@ import picocli.CommandLine.Spec;
             "Exit status: 0 done; 1 a wrong result or too much memory; 2 could not run."
         })
 public final class Benchmark implements Callable<Integer> {
-    private static final List<Scenario> SCENARIOS = List.of(new FirstLoad(), new Backlog(), new BigTransaction());
+    private static final List<Scenario> SCENARIOS = List.of(new FirstLoad(), new Backlog(), new BigTransaction(), new Star());
 
     @Spec
     CommandSpec command;
@@ -34,7 +34,7 @@ public final class Benchmark implements Callable<Integer> {
     @Mixin
     Settings settings;
 
-    @Parameters(paramLabel = "SCENARIO", description = "first-load, backlog or big-transaction. Default: all.")
+    @Parameters(paramLabel = "SCENARIO", description = "first-load, backlog, big-transaction or star. Default: all.")
     List<String> names = new ArrayList<>();
 
     @Option(

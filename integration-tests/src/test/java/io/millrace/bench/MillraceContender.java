@@ -76,7 +76,7 @@ final class MillraceContender implements Contender {
         Thread.sleep(
                 Math.max(0, Duration.between(Instant.now(), stopped.plus(LOOK)).toMillis()));
         Instant began = Instant.now();
-        signal("CONT");
+        agent.signal("CONT");
         return began;
     }
 
@@ -98,18 +98,13 @@ final class MillraceContender implements Contender {
         launch();
         Orders copy = new Orders(target.server(), "shop.warm_up__orders");
         await(() -> isLoaded("warm_up__orders"));
-        signal("STOP");
+        agent.signal("STOP");
         Orders.trade(sourceServer, "warm_up", WARM_UP_ROWS, WARM_UP_TRANSACTIONS);
-        signal("CONT");
+        agent.signal("CONT");
         await(() -> copy.has(Orders.newestAfter(WARM_UP_ROWS, WARM_UP_TRANSACTIONS)));
         await(() -> !sourceServer.finds("SELECT FROM millrace_shop.changes"));
         copy.settle();
         stop();
-    }
-
-    private void signal(String name) {
-        Programs.run(new ProcessBuilder(
-                "sh", "-c", "kill -" + name + " " + agent.process().pid()));
     }
 
     private Instant launch() throws Exception {
@@ -138,7 +133,7 @@ final class MillraceContender implements Contender {
             agent.stop().exits(0);
             collector.stop().exits(0);
         } else {
-            signal("STOP");
+            agent.signal("STOP");
             stopped = Instant.now();
         }
     }

@@ -8,13 +8,13 @@ final class Settings {
     @Option(
             names = "--rows",
             paramLabel = "N",
-            description = "Rows in the table. Default: 1000000, or 10000000 in big-transaction.")
+            description = "Rows in the table. Default: 1000000, or 10000000 in big-transaction and star.")
     Optional<Long> rows = Optional.empty();
 
     @Option(
             names = "--changes",
             paramLabel = "N",
-            description = "Changes in the backlog, ten a transaction. Default: half the rows.")
+            description = "Changes in the backlog, ten a transaction. Default: half the rows, or a fiftieth in star.")
     Optional<Long> changes = Optional.empty();
 
     @Option(names = "--runs", paramLabel = "N", description = "Runs of each comparison. Default: ${DEFAULT-VALUE}.")

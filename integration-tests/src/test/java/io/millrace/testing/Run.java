@@ -96,4 +96,9 @@ public final class Run implements AutoCloseable {
     public void close() {
         kill();
     }
+
+    /** Sends a signal by its name, such as STOP or CONT. */
+    public void signal(String name) {
+        Programs.run(new ProcessBuilder("sh", "-c", "kill -" + name + " " + process().pid()));
+    }
 }

@@ -41,7 +41,7 @@ final class Cutter {
     private static final int RANGE_TABLES = 32;
 
     /** Reloads wait while this much is unacknowledged: their rows are safe where they are, and live changes would queue behind them. */
-    private static final long RELOAD_AHEAD_BYTES = 32 << 20;
+    private static final long RELOAD_AHEAD_BYTES = 96 << 20;
 
     private static final Logger LOG = System.getLogger(Cutter.class.getName());
 
@@ -178,7 +178,8 @@ final class Cutter {
         end.getReloadsList().forEach(reload -> metrics.rowsExpected().inc(reload.getEstimatedRows()));
         Map<TableName, Step.Wanted> wanted = ledger.wanted();
         long before = writer.entries();
-        long[] room = {Math.min(RANGE_BYTES, maxBuffer)};
+        // A load starts small, so that the warehouse has work at once.
+        long[] room = {Math.min(end.getReloadsCount() > 0 ? RANGE_BYTES / 4 : RANGE_BYTES, maxBuffer)};
         boolean read = false;
         for (TableName name : toReload) {
             Step.Wanted table = wanted.get(name);

@@ -1,5 +1,6 @@
 package io.millrace.collector.ingest;
 
+import static java.util.stream.Collectors.joining;
 import io.millrace.v1.Batch;
 import io.millrace.v1.CutEnd;
 import java.time.Duration;
@@ -41,13 +42,22 @@ final class Inbox {
      * Removes what should be made durable next: closed cuts that can be loaded together, or else part of an open cut.
      * Empty if there is nothing to do within {@code patience}.
      */
-    @SuppressWarnings("WaitNotInLoop") // The caller loops.
     synchronized List<Batch> take(Duration patience) throws InterruptedException {
-        if (ready() == 0 && !closed) {
+        return take(patience, false);
+    }
+
+    /** The same, but only closed cuts that can join a load which is under way. */
+    synchronized List<Batch> takeMore(Duration patience) throws InterruptedException {
+        return take(patience, true);
+    }
+
+    @SuppressWarnings("WaitNotInLoop") // The caller loops, or does without.
+    private List<Batch> take(Duration patience, boolean joining) throws InterruptedException {
+        if (batches.stream().noneMatch(Batch::hasCutEnd) && ready(joining) == 0 && !closed) {
             wait(patience.toMillis());
         }
         List<Batch> taken = new ArrayList<>();
-        for (int count = closed ? 0 : ready(); count > 0; count--) {
+        for (int count = closed ? 0 : ready(joining); count > 0; count--) {
             Batch batch = batches.remove();
             bytes -= batch.getSerializedSize();
             taken.add(batch);
@@ -65,7 +75,7 @@ final class Inbox {
         return closed;
     }
 
-    private int ready() {
+    private int ready(boolean joining) {
         int whole = 0;
         int seen = 0;
         long size = 0;
@@ -74,7 +84,8 @@ final class Inbox {
             size += batch.getSerializedSize();
             if (batch.hasCutEnd()) {
                 CutEnd end = batch.getCutEnd();
-                if (whole > 0 && (end.getReloadsCount() > 0 || end.getDeparturesCount() > 0)) {
+                boolean mustBeFirst = end.getReloadsCount() > 0 || end.getDeparturesCount() > 0;
+                if (joining ? (mustBeFirst || end.hasProof()) : (mustBeFirst && whole > 0)) {
                     break;
                 }
                 whole = seen;
@@ -84,6 +95,6 @@ final class Inbox {
             }
         }
         boolean overdue = bytes >= loadBytes || System.nanoTime() - arrivedNanos > STALL.toNanos();
-        return whole == 0 && overdue ? batches.size() : whole;
+        return whole == 0 && overdue && !joining ? batches.size() : whole;
     }
 }

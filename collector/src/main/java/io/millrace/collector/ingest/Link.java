@@ -134,7 +134,7 @@ public final class Link {
             if (earlier != null) {
                 earlier.join();
             }
-            try (Loader loader = new Loader(loading, source, proofs)) {
+            try (Loader loader = new Loader(loading, source, inbox, proofs)) {
                 load(loader);
             }
         } catch (RuntimeException | OutOfMemoryError e) {

@@ -1,5 +1,7 @@
 package io.millrace.collector.ingest;
 
+import java.util.ArrayList;
+import java.time.Duration;
 import io.millrace.collector.mirror.Catalog;
 import io.millrace.collector.mirror.Mirror;
 import io.millrace.collector.mirror.MirrorLoad;
@@ -25,7 +27,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes one source's batches durable, each group in one transaction with its position. Unusable after a failure. */
 final class Loader implements AutoCloseable {
+    /** How long a load that is only copying waits for the next range, and how much it takes before it commits. */
+    private static final Duration NEXT_RANGE = Duration.ofMillis(200);
+
+    private static final long COPY_BYTES = 64 << 20;
+
     private final Loading loading;
+    private final Inbox inbox;
     private final Models models;
     private final String source;
     private final Work work;
@@ -37,7 +45,11 @@ final class Loader implements AutoCloseable {
     private long catalogGeneration;
     private Progress progress;
 
-    Loader(Loading loading, String source, Proofs proofs) {
+    /** Where the transaction under way will leave the source. */
+    private Progress next;
+
+    Loader(Loading loading, String source, Inbox inbox, Proofs proofs) {
+        this.inbox = inbox;
         this.loading = loading;
         this.source = source;
         this.proofs = proofs;
@@ -49,6 +61,7 @@ final class Loader implements AutoCloseable {
         try {
             models.prepare(work);
             progress = Progress.read(work, source);
+            next = progress;
             work.session().commit();
         } catch (RuntimeException e) {
             close();
@@ -61,7 +74,8 @@ final class Loader implements AutoCloseable {
     }
 
     /** Loads closed cuts, or spools part of an open one. */
-    void store(List<Batch> batches) {
+    void store(List<Batch> taken) {
+        List<Batch> batches = new ArrayList<>(taken);
         Position first = batches.get(0).getPosition();
         if (first.getEpoch() != progress.durable().getEpoch() && first.getSequence() == 1) {
             move(
@@ -71,10 +85,10 @@ final class Loader implements AutoCloseable {
                         catalog(again).beginEpoch();
                     });
         }
-        requireNext(batches);
+        requireNext(progress, batches);
         Batch last = batches.get(batches.size() - 1);
         if (!last.hasCutEnd()) {
-            Progress next = progress.to(last.getPosition(), progress.applied(), progress.sourceTime());
+            next = progress.to(last.getPosition(), progress.applied(), progress.sourceTime());
             progress.replaceWith(work, next);
             spool.add(batches);
             work.session().commit();
@@ -102,14 +116,15 @@ final class Loader implements AutoCloseable {
         work.session().close();
     }
 
-    private void move(Progress next, Consumer<Boolean> alongside) {
-        commit(next, again -> {
+    private void move(Progress target, Consumer<Boolean> alongside) {
+        commit(target, again -> {
             alongside.accept(again);
             return MirrorLoad.Outcome.NOTHING;
         });
     }
 
-    private void commit(Progress next, Function<Boolean, MirrorLoad.Outcome> body) {
+    private void commit(Progress target, Function<Boolean, MirrorLoad.Outcome> body) {
+        next = target;
         long startedAt = Micros.now();
         models.commit(work, new Models.Transaction() {
             @Override
@@ -128,16 +143,14 @@ final class Loader implements AutoCloseable {
 
     private void load(List<Batch> batches, boolean careful) {
         long startNanos = System.nanoTime();
-        Position last = batches.get(batches.size() - 1).getPosition();
         CutEnd cut = batches.get(batches.size() - 1).getCutEnd();
         boolean proving = cut.hasProof() && proofs.isAwaited(cut.getProof());
         try (Comparison comparison = new Comparison(loading.space())) {
-            commit(
-                    progress.to(last, last.getSequence(), Math.max(progress.sourceTime(), cut.getSourceTime())),
-                    again -> {
+commit(after(batches),                     again -> {
                         try (MirrorLoad mirrors = new MirrorLoad(work, catalog(again), loading.space(), careful)) {
                             reader.read(progress, batches, mirrors, proving && !again ? comparison : null);
-                            return mirrors.finish();
+                            goOnCopying(batches, mirrors);
+                    return mirrors.finish();
                         }
                     });
             loading.metrics().timer("loads").update(System.nanoTime() - startNanos, TimeUnit.NANOSECONDS);
@@ -145,6 +158,35 @@ final class Loader implements AutoCloseable {
                 answer(cut.getProof(), comparison);
             }
         }
+    }
+
+    /** While a first load's ranges keep coming they share one COPY, which never waits for a commit. */
+    private void goOnCopying(List<Batch> batches, MirrorLoad mirrors) {
+        Progress locked = next;
+        long most = Math.min(COPY_BYTES, loading.loadBytes());
+        try {
+            while (mirrors.isOnlyCopying() && batches.stream().mapToLong(Batch::getSerializedSize).sum() < most) {
+                List<Batch> more = inbox.takeMore(NEXT_RANGE);
+                if (more.isEmpty()) {
+                    break;
+                }
+                requireNext(next, more);
+                batches.addAll(more);
+                Progress before = next;
+                next = after(more);
+                reader.read(before, more, mirrors, null);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        if (!next.equals(locked)) {
+            locked.replaceWith(work, next);
+        }
+    }
+
+    private Progress after(List<Batch> cuts) {
+        Batch last = cuts.get(cuts.size() - 1);
+        return progress.to(last.getPosition(), last.getPosition().getSequence(), Math.max(progress.sourceTime(), last.getCutEnd().getSourceTime()));
     }
 
     private void answer(Proof proof, Comparison comparison) {
@@ -158,8 +200,8 @@ final class Loader implements AutoCloseable {
         work.session().commit();
     }
 
-    private void requireNext(List<Batch> batches) {
-        long expected = progress.durable().getSequence();
+    private void requireNext(Progress from, List<Batch> batches) {
+        long expected = from.durable().getSequence();
         for (Batch batch : batches) {
             Position position = batch.getPosition();
             if (position.getEpoch() != progress.durable().getEpoch() || position.getSequence() != ++expected) {

@@ -130,6 +130,14 @@ public final class MirrorLoad implements AutoCloseable {
         }
     }
 
+    /** Whether it has done nothing but copy new rows of tables that have more to come. */
+    public boolean isOnlyCopying() {
+        return !targets.isEmpty()
+                && cut.getReloadedCount() == 0
+                && !cut.hasProof()
+                && targets.values().stream().allMatch(target -> !target.hasChanges && !target.mirror.loaded);
+    }
+
     public Outcome finish() {
         targets.values().forEach(target -> target.writer.settle());
         apply(sorter);
