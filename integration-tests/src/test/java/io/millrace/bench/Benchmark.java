@@ -26,7 +26,8 @@ import picocli.CommandLine.Spec;
             "Exit status: 0 done; 1 a wrong result or too much memory; 2 could not run."
         })
 public final class Benchmark implements Callable<Integer> {
-    private static final List<Scenario> SCENARIOS = List.of(new FirstLoad(), new Backlog(), new BigTransaction(), new Star());
+    private static final List<Scenario> SCENARIOS =
+            List.of(new FirstLoad(), new Backlog(), new BigTransaction(), new Star());
 
     @Spec
     CommandSpec command;

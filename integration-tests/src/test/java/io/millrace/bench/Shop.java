@@ -1,21 +1,21 @@
 package io.millrace.bench;
 
-import com.google.common.io.RecursiveDeleteOption;
 import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import io.millrace.proto.jdbc.Sql;
 import io.millrace.testing.Await;
-import java.sql.Connection;
 import io.millrace.testing.Deployment;
-import java.nio.file.Files;
+import io.millrace.testing.Run;
+import io.millrace.testing.Scripts;
+import io.millrace.testing.TestDatabase;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
-import java.nio.file.Path;
-import io.millrace.testing.Run;
-import java.sql.SQLException;
-import io.millrace.testing.Scripts;
-import io.millrace.proto.jdbc.Sql;
-import java.nio.file.StandardOpenOption;
-import io.millrace.testing.TestDatabase;
 
 /** Customers and their sales, carried by running services into mirrors, and then into a star too. */
 final class Shop implements AutoCloseable {
@@ -40,7 +40,12 @@ final class Shop implements AutoCloseable {
         members = facts / 10;
         source.database().execute(Scripts.read(Shop.class, "shop.sql"));
         source.database().execute("CALL fill(%s, %s)".formatted(members, facts));
-        deployment = new Deployment(folder, Path.of("target", "bench", Instant.now().toString()).toAbsolutePath(), source.database(), warehouse.database(), "");
+        deployment = new Deployment(
+                folder,
+                Path.of("target", "bench", Instant.now().toString()).toAbsolutePath(),
+                source.database(),
+                warehouse.database(),
+                "");
         collector = deployment.start(settings.collectorJava, "collector").says(" listening ");
         agent = deployment.start(settings.agentJava, "agent");
         awaitCurrent(2);
@@ -49,7 +54,8 @@ final class Shop implements AutoCloseable {
     /** Restarts the collector with the models, and returns the seconds until they are built. */
     double addStar() throws Exception {
         collector.stop().exits(0);
-        Files.writeString(folder.resolve("collector.yaml"), Scripts.read(Shop.class, "star.yaml"), StandardOpenOption.APPEND);
+        Files.writeString(
+                folder.resolve("collector.yaml"), Scripts.read(Shop.class, "star.yaml"), StandardOpenOption.APPEND);
         collector = deployment.start(settings.collectorJava, "collector").says(" listening ");
         long began = System.nanoTime();
         awaitCurrent(4);
@@ -77,14 +83,19 @@ final class Shop implements AutoCloseable {
     /** The seconds that the collector takes over one load, as it records them. */
     double load(long trades) throws Exception {
         awaitSale(trade(trades, true));
-        return warehouse.value("SELECT extract(epoch FROM ended_at - started_at) FROM millrace.loads ORDER BY load_id DESC LIMIT 1", row -> row.getDouble(1));
+        return warehouse.value(
+                "SELECT extract(epoch FROM ended_at - started_at) FROM millrace.loads ORDER BY load_id DESC LIMIT 1",
+                row -> row.getDouble(1));
     }
 
     /** The seconds that the usual way takes over as many changes. It is then undone. */
     double loadTheUsualWay() throws SQLException {
         try (Connection connection = warehouse.database().connect()) {
             connection.setAutoCommit(false);
-            TestDatabase.execute(connection, "SET work_mem = '1GB'; SET random_page_cost = 1.1; " + Scripts.read(Shop.class, "usual-changes.sql"));
+            TestDatabase.execute(
+                    connection,
+                    "SET work_mem = '1GB'; SET random_page_cost = 1.1; "
+                            + Scripts.read(Shop.class, "usual-changes.sql"));
             long began = System.nanoTime();
             TestDatabase.execute(connection, Scripts.read(Shop.class, "usual-load.sql"));
             double seconds = (System.nanoTime() - began) / 1e9;
@@ -95,9 +106,9 @@ final class Shop implements AutoCloseable {
 
     void check() throws Miss {
         List<String> expected = source.database().rows(CHECKSUM.formatted("customer", "sale"));
-        List<String> found = warehouse.database().rows(CHECKSUM.formatted(
-                "dw.dim_customer WHERE is_current AND customer_key <> 0",
-                """
+        List<String> found = warehouse
+                .database()
+                .rows(CHECKSUM.formatted("dw.dim_customer WHERE is_current AND customer_key <> 0", """
                 (SELECT f.* FROM dw.fact_sale f JOIN dw.dim_customer d USING (customer_key)
                  WHERE d.id = f.customer_id AND d.valid_from <= f._at AND f._at < d.valid_to) facts"""));
         if (!found.equals(expected)) {

@@ -1,10 +1,10 @@
 package io.millrace.bench;
 
 import com.google.common.math.Quantiles;
-import java.util.concurrent.Callable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.Callable;
 
 /** What a type 2 dimension and a fact cost: against their size, against the usual way, and against mirrors alone. */
 final class Star implements Scenario {
@@ -18,9 +18,12 @@ final class Star implements Scenario {
 
     @Override
     public Optional<String> problem(Settings settings) {
-        return facts(settings) >= 1_000_000 && trades(settings) > 0 && trades(settings) * (settings.runs + 1) * 8 < facts(settings)
+        return facts(settings) >= 1_000_000
+                        && trades(settings) > 0
+                        && trades(settings) * (settings.runs + 1) * 8 < facts(settings)
                 ? Optional.empty()
-                : Optional.of("Invalid --rows or --changes: the star needs 1000000 rows or more, and fewer changes in all than rows.");
+                : Optional.of(
+                        "Invalid --rows or --changes: the star needs 1000000 rows or more, and fewer changes in all than rows.");
     }
 
     @Override
@@ -41,9 +44,13 @@ final class Star implements Scenario {
             System.out.printf("  building both models from the mirrors: %.0f s%n", shop.addStar());
             shop.settle();
             double star = changes / backlog(shop, settings);
-            System.out.printf("  a backlog of %,d changes: %,.0f a second into the star, %,.0f into mirrors alone: %.2f of the rate%n", changes, star, mirrors, star / mirrors);
+            System.out.printf(
+                    "  a backlog of %,d changes: %,.0f a second into the star, %,.0f into mirrors alone: %.2f of the rate%n",
+                    changes, star, mirrors, star / mirrors);
             double full = smallLoad(shop, settings);
-            System.out.printf("  a load of 1,000 changes: %.0f ms, and %.0f ms on tables a tenth the size: %.2f times as long%n", full * 1e3, tenth * 1e3, full / tenth);
+            System.out.printf(
+                    "  a load of 1,000 changes: %.0f ms, and %.0f ms on tables a tenth the size: %.2f times as long%n",
+                    full * 1e3, tenth * 1e3, full / tenth);
             shop.check();
             double usual = median(settings.runs, shop::loadTheUsualWay);
             System.out.printf("  the usual way: %.2f s, %.0f times as long%n  checksums agree%n", usual, usual / full);

@@ -60,6 +60,7 @@ class KindsTest extends PipelineTest {
         expect("SELECT sales FROM dw.overall", "4");
         expect(
                 "SELECT row_key, model, rule FROM millrace.rejects ORDER BY 1, 2",
+                "id=2|yearly|",
                 "id=4|by_shop|",
                 "id=4|yearly|",
                 "id=5||known");
@@ -97,5 +98,34 @@ class KindsTest extends PipelineTest {
                   dim_a: {kind: dimension, from: src.sale, keys: {b_key: {dimension: dim_b, by: id}}}
                   dim_b: {kind: dimension, from: src.sale, keys: {a_key: {dimension: dim_a, by: id}}}""";
         assertThatThrownBy(rig::sync).hasMessageContainingAll("line 2", "cycle: dim_a needs dim_b needs dim_a");
+    }
+
+    @Test
+    void whatCouldNotBeKeptCurrentAndWhatNamesNoTableAreReported() {
+        rig.config = """
+                mirrors: {src.sael: {deletes: ignore}}
+                rules: {src.sale: {known: {check: id IN (SELECT id FROM src.sale)}}}
+                models:
+                  running: {kind: fact, from: src.sale, columns: {n: count(*) OVER (ORDER BY id)}}
+                  fine: {kind: fact, from: src.sale, columns: {n: "(SELECT max(x) FROM unnest(ARRAY[id, 2]) u(x))"}}""";
+        assertThat(rig.troubledModels())
+                .satisfiesExactly(
+                        rule -> assertThat(rule).contains("rules of src.sale", "reads other rows", "line 2"),
+                        window -> assertThat(window).contains("running", "reads other rows", "line 4"),
+                        typo -> assertThat(typo).contains("src.sael", "Did you mean src.sale?"));
+    }
+
+    @Test
+    void keysByColumnsOfOneNameAreBothKept() {
+        rig.config = """
+                models:
+                  dim_date: {kind: calendar}
+                  f:
+                    kind: fact
+                    from: src.sale
+                    join: {next: {from: src.sale, by: sale.id + 2}}
+                    keys: {date_key: {dimension: dim_date, by: sale.sold_at}, next_key: {dimension: dim_date, by: next.sold_at}}""";
+        rig.sync();
+        expect("SELECT date_key, next_key, next_sold_at < sold_at FROM dw.f WHERE id = 1", "20240630|20210103|t");
     }
 }

@@ -22,7 +22,7 @@ class ReloadTest extends PipelineTest {
     void aTruncationDeletesRowsAndClosesTheirVersions() {
         commit("TRUNCATE t", "INSERT INTO t VALUES (2, 'b'), (3, 'c')");
         expectVerified();
-        expect(VERSIONS, "1|a|f", "2|b|t", "3|c|t");
+        expect(VERSIONS, "1|a|f", "2|b|f", "2|b|t", "3|c|t");
     }
 
     @Test
@@ -80,5 +80,35 @@ class ReloadTest extends PipelineTest {
                 .containsExactly("src.fresh STATE_CURRENT", "src.t STATE_DEPARTED");
         expect("SELECT count(*) FROM src.t", "2");
         expect("SELECT n FROM src.fresh", "1");
+    }
+
+    @Test
+    void versionsMadeBeforeATruncationOrAnAddedColumnAreKept() {
+        commit(
+                "UPDATE t SET v = 'a2' WHERE id = 1",
+                "UPDATE t SET v = 'a3' WHERE id = 1",
+                "ALTER TABLE t ADD n int",
+                "UPDATE t SET n = 1 WHERE id = 2");
+        rig.sync();
+        commit("INSERT INTO t VALUES (3, 'brief')", "TRUNCATE t");
+        expectVerified();
+        expect(
+                "SELECT id, v, n FROM src.t__history WHERE NOT is_current ORDER BY id, valid_from",
+                "1|a|NULL",
+                "1|a2|NULL",
+                "1|a3|NULL",
+                "2|b|NULL",
+                "2|b|1",
+                "3|brief|NULL");
+    }
+
+    @Test
+    void aValueLoggedUnderADroppedColumnNeverAppearsUnderAnother() {
+        commit(
+                "ALTER TABLE t ADD secret text",
+                "UPDATE t SET secret = 'hush'",
+                "ALTER TABLE t DROP secret, ADD note text");
+        expectVerified();
+        expect("SELECT count(note) FROM src.t__history", "0");
     }
 }

@@ -99,6 +99,7 @@ public final class Run implements AutoCloseable {
 
     /** Sends a signal by its name, such as STOP or CONT. */
     public void signal(String name) {
-        Programs.run(new ProcessBuilder("sh", "-c", "kill -" + name + " " + process().pid()));
+        Programs.run(
+                new ProcessBuilder("sh", "-c", "kill -" + name + " " + process().pid()));
     }
 }

@@ -23,7 +23,6 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -50,11 +49,11 @@ public final class Capture implements AutoCloseable {
     private final Trouble trouble = new Trouble("capture");
     private final Trouble installTrouble = new Trouble("installing capture");
     private final Queue<Proof> proofs = new ConcurrentLinkedQueue<>();
-    private final AtomicReference<@Nullable Restart> restart = new AtomicReference<>();
     private final AtomicBoolean lookNow = new AtomicBoolean();
     private final Semaphore wake = new Semaphore(0);
     private final Thread thread = new Thread(this::run, "capture");
     private volatile @Nullable Frontier frontier;
+    private volatile @Nullable Restart restart;
     private volatile boolean stopping;
     private List<TableName> captured = List.of();
     private long lookedNanos;
@@ -118,7 +117,7 @@ public final class Capture implements AutoCloseable {
 
     /** Asks for a new epoch, unless {@code epoch} has already been replaced. */
     public void restart(long epoch, String cause) {
-        restart.set(new Restart(epoch, cause));
+        restart = new Restart(epoch, cause);
         wake.release();
     }
 
@@ -189,7 +188,7 @@ public final class Capture implements AutoCloseable {
 
     /** Does whatever is due, and returns how long to rest. */
     private Duration turn() {
-        Restart wanted = restart.getAndSet(null);
+        Restart wanted = restart;
         if (wanted != null && wanted.epoch() == buffer.epoch()) {
             cutter.restart(wanted.cause());
             proofs.clear();

@@ -113,7 +113,7 @@ final class Cutter {
             ledger.name(proof.getTable()).filter(captured::contains).ifPresent(toRead::add);
         }
         try (Step step = source.open(captured, toRead)) {
-            ledger.observe(step.tables());
+            ledger.observe(step.tables(), step.checksImages());
             writer.begin(start.getPosition(), random.nextLong());
             boolean closed = readChanges(step, ledger);
             CutEnd.Builder end = CutEnd.newBuilder();
@@ -152,7 +152,7 @@ final class Cutter {
     private boolean readChanges(Step step, Ledger ledger) {
         long room = Math.max(Payloads.TARGET_BYTES, Math.min(CHANGE_BYTES, maxBuffer - buffer.bytes()));
         long[] changes = {0};
-        boolean closed = step.readChanges(ledger.wanted(), room, new ChangeSink() {
+        boolean closed = step.readChanges(ledger.wanted(step.tables()), room, new ChangeSink() {
             private long lastOrdinal = Long.MIN_VALUE;
 
             @Override
@@ -176,7 +176,7 @@ final class Cutter {
     /** Returns whether any range was read. */
     private boolean readRanges(Step step, Ledger ledger, Set<TableName> toReload, CutEnd.Builder end) {
         end.getReloadsList().forEach(reload -> metrics.rowsExpected().inc(reload.getEstimatedRows()));
-        Map<TableName, Step.Wanted> wanted = ledger.wanted();
+        Map<TableName, Step.Wanted> wanted = ledger.wanted(step.tables());
         long before = writer.entries();
         // A load starts small, so that the warehouse has work at once.
         long[] room = {Math.min(end.getReloadsCount() > 0 ? RANGE_BYTES / 4 : RANGE_BYTES, maxBuffer)};

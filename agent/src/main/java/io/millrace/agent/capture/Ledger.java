@@ -4,14 +4,18 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.protobuf.ByteString;
 import io.millrace.agent.source.Step;
+import io.millrace.proto.shape.Column;
 import io.millrace.proto.shape.TableName;
+import io.millrace.proto.shape.TableShape;
 import io.millrace.v1.Checkpoint;
 import io.millrace.v1.CutEnd;
+import io.millrace.v1.Shape;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** What capture knows of each table during one step: which are current, and which need or are in a reload. */
@@ -48,33 +52,69 @@ final class Ledger {
     }
 
     /** Compares a snapshot's tables with what is known, and marks for reload those whose changes cannot be trusted. */
-    void observe(Map<TableName, Step.Table> seen) {
+    void observe(Map<TableName, Step.Table> seen, boolean imagesAreChecked) {
         tables.forEach((name, table) -> {
             Step.Table now = seen.get(name);
             if (now == null) {
-                needReload(table, "it was not captured for a while");
-            } else if (!now.recording()) {
-                needReload(table, "its triggers were missing or out of date");
-            } else if (!now.fingerprint().equals(table.getFingerprint())) {
-                needReload(table, "it was altered or truncated");
+                needReload(table, "it was not captured for a while", false);
+            } else if (!now.recording() || !now.fingerprint().equals(table.getFingerprint())) {
+                String cause =
+                        now.recording() ? "it was altered or truncated" : "its triggers were missing or out of date";
+                needReload(table, cause, imagesAreChecked && stillFits(table, now));
             }
         });
         seen.forEach((name, now) -> tables.computeIfAbsent(name, this::add).setFingerprint(now.fingerprint()));
     }
 
+    /**
+     * Whether changes logged under the known shape mean the same under this one: the old columns lead it, and no column
+     * has come and gone. A wider row must reach the warehouse in the very cut that announces its shape. A bag is emptied
+     * for its reload, so its changes are of no use.
+     */
+    private boolean stillFits(Checkpoint.Table.Builder table, Step.Table now) {
+        List<Column> columns = now.shape().columns();
+        int width = table.getWidth();
+        if (now.shape().isBag()
+                || width == 0
+                || columns.size() < width
+                || !layout(now.shape(), width).equals(table.getLayout())) {
+            return false;
+        }
+        int added = columns.size() - width;
+        boolean unbroken =
+                columns.get(columns.size() - 1).id() - columns.get(width - 1).id() == added;
+        return added == 0 || (unbroken && now.recording() && !start.getCutOpen());
+    }
+
+    private static ByteString layout(TableShape shape, int width) {
+        Shape.Builder unnamed = new TableShape(
+                        shape.name(),
+                        shape.lineage(),
+                        shape.columns().subList(0, width),
+                        shape.key(),
+                        shape.keyDeferred())
+                .toMessage().toBuilder();
+        unnamed.getColumnsBuilderList().forEach(Shape.Column.Builder::clearName);
+        return ByteString.copyFromUtf8(
+                UUID.nameUUIDFromBytes(unnamed.build().toByteArray()).toString());
+    }
+
     void lost(int id, String cause) {
-        name(id).map(tables::get).ifPresent(table -> needReload(table, cause));
+        name(id).map(tables::get).ifPresent(table -> needReload(table, cause, false));
     }
 
     /**
-     * The tables whose changes count. A table marked for reload is left out until a cut closes, because only then is the
+     * The tables whose changes count. One whose log cannot be trusted is left out until a cut closes, because only then is the
      * log known to hold none of its rows in an older shape.
      */
-    Map<TableName, Step.Wanted> wanted() {
+    Map<TableName, Step.Wanted> wanted(Map<TableName, Step.Table> seen) {
         Map<TableName, Step.Wanted> wanted = new HashMap<>();
         tables.forEach((name, table) -> {
             if (table.getReloadCause().isEmpty()) {
                 wanted.put(name, new Step.Wanted(table.getId(), table.hasCursor() ? table.getCursor() : null));
+            } else if (table.getKeepsChanges()) {
+                int added = requireNonNull(seen.get(name)).shape().columns().size() - table.getWidth();
+                wanted.put(name, new Step.Wanted(table.getId(), null, added));
             }
         });
         return wanted;
@@ -92,8 +132,14 @@ final class Ledger {
                         .setTable(table.getId())
                         .setShape(now.shape().toMessage())
                         .setCause(table.getReloadCause())
+                        .setKeepsChanges(table.getKeepsChanges())
                         .setEstimatedRows(now.estimatedRows());
-                table.clearReloadCause().setCursor(Step.START);
+                int width = now.shape().columns().size();
+                table.clearReloadCause()
+                        .clearKeepsChanges()
+                        .setCursor(Step.START)
+                        .setWidth(width)
+                        .setLayout(layout(now.shape(), width));
             }
         }
     }
@@ -124,7 +170,8 @@ final class Ledger {
                 .setReloadCause(start.getLastTableId() == 0 ? start.getEpochCause() : "it is newly captured");
     }
 
-    private static void needReload(Checkpoint.Table.Builder table, String cause) {
+    private static void needReload(Checkpoint.Table.Builder table, String cause, boolean keepsChanges) {
+        table.setKeepsChanges(keepsChanges && (table.getReloadCause().isEmpty() || table.getKeepsChanges()));
         if (table.getReloadCause().isEmpty()) {
             table.setReloadCause(cause);
         }

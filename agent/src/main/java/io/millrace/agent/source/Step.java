@@ -22,13 +22,23 @@ public interface Step extends AutoCloseable {
     record Table(TableShape shape, ByteString fingerprint, boolean recording, long estimatedRows) {}
 
     /**
-     * A table whose changes are wanted. Its fingerprint has not changed since before those changes were made.
+     * A table whose changes are wanted. Unless the step {@link #checksImages}, its fingerprint is as it was when they were made.
      *
      * @param id what to call it in the {@link ChangeSink}
      * @param cursor during a reload, where the next range starts, else null. A bag's rows have no key by which a repeat
      *     could be known, so for a bag the source leaves out images of rows that later ranges will cover
+     * @param added how many of its last columns an image may lack, having been made before they were; those are NULL
      */
-    record Wanted(int id, @Nullable ByteString cursor) {}
+    record Wanted(int id, @Nullable ByteString cursor, int added) {
+        public Wanted(int id, @Nullable ByteString cursor) {
+            this(id, cursor, 0);
+        }
+    }
+
+    /** Whether each logged image is checked against its table's columns, and reported as lost if it does not fit. */
+    default boolean checksImages() {
+        return false;
+    }
 
     /** By the source's clock, in microseconds since 1970. All that was committed before this is in the snapshot. */
     long time();

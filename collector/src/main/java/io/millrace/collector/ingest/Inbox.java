@@ -1,6 +1,7 @@
 package io.millrace.collector.ingest;
 
 import static java.util.stream.Collectors.joining;
+
 import io.millrace.v1.Batch;
 import io.millrace.v1.CutEnd;
 import java.time.Duration;

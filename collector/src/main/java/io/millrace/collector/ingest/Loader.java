@@ -1,7 +1,5 @@
 package io.millrace.collector.ingest;
 
-import java.util.ArrayList;
-import java.time.Duration;
 import io.millrace.collector.mirror.Catalog;
 import io.millrace.collector.mirror.Mirror;
 import io.millrace.collector.mirror.MirrorLoad;
@@ -18,6 +16,8 @@ import io.millrace.v1.CutEnd;
 import io.millrace.v1.Position;
 import io.millrace.v1.Proof;
 import io.millrace.v1.TableVerdict;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -146,13 +146,13 @@ final class Loader implements AutoCloseable {
         CutEnd cut = batches.get(batches.size() - 1).getCutEnd();
         boolean proving = cut.hasProof() && proofs.isAwaited(cut.getProof());
         try (Comparison comparison = new Comparison(loading.space())) {
-commit(after(batches),                     again -> {
-                        try (MirrorLoad mirrors = new MirrorLoad(work, catalog(again), loading.space(), careful)) {
-                            reader.read(progress, batches, mirrors, proving && !again ? comparison : null);
-                            goOnCopying(batches, mirrors);
+            commit(after(batches), again -> {
+                try (MirrorLoad mirrors = new MirrorLoad(work, catalog(again), loading.space(), careful)) {
+                    reader.read(progress, batches, mirrors, proving && !again ? comparison : null);
+                    goOnCopying(batches, mirrors);
                     return mirrors.finish();
-                        }
-                    });
+                }
+            });
             loading.metrics().timer("loads").update(System.nanoTime() - startNanos, TimeUnit.NANOSECONDS);
             if (proving) {
                 answer(cut.getProof(), comparison);
@@ -165,7 +165,8 @@ commit(after(batches),                     again -> {
         Progress locked = next;
         long most = Math.min(COPY_BYTES, loading.loadBytes());
         try {
-            while (mirrors.isOnlyCopying() && batches.stream().mapToLong(Batch::getSerializedSize).sum() < most) {
+            while (mirrors.isOnlyCopying()
+                    && batches.stream().mapToLong(Batch::getSerializedSize).sum() < most) {
                 List<Batch> more = inbox.takeMore(NEXT_RANGE);
                 if (more.isEmpty()) {
                     break;
@@ -186,7 +187,10 @@ commit(after(batches),                     again -> {
 
     private Progress after(List<Batch> cuts) {
         Batch last = cuts.get(cuts.size() - 1);
-        return progress.to(last.getPosition(), last.getPosition().getSequence(), Math.max(progress.sourceTime(), last.getCutEnd().getSourceTime()));
+        return progress.to(
+                last.getPosition(),
+                last.getPosition().getSequence(),
+                Math.max(progress.sourceTime(), last.getCutEnd().getSourceTime()));
     }
 
     private void answer(Proof proof, Comparison comparison) {

@@ -46,6 +46,10 @@ final class Change {
         return this;
     }
 
+    boolean isInFirstCut() {
+        return BigEndian.getInt(bytes, at) == 1;
+    }
+
     Op op() {
         return Op.of(bytes[at + OP]);
     }

@@ -2,7 +2,10 @@ package io.millrace.collector.mirror;
 
 import io.millrace.collector.warehouse.Bookkeeping;
 import io.millrace.collector.warehouse.Dialect;
+import io.millrace.collector.warehouse.Table;
 import io.millrace.collector.warehouse.Work;
+import io.millrace.proto.UserException;
+import io.millrace.proto.jdbc.DatabaseException;
 import io.millrace.proto.shape.Column;
 import io.millrace.proto.shape.ColumnType;
 import io.millrace.proto.shape.TableShape;
@@ -100,10 +103,9 @@ final class Evolution {
             return kept;
         }
         if (Widening.isExact(before, column.type())) {
-            work.run(dialect.changeType(mirror.table, kept.name(), dialect.type(column.type()), true));
+            widen(mirror.table, kept.name(), column.type());
             if (!mirror.history.isEmpty()) {
-                work.run(dialect.changeType(
-                        mirror.historyTable(), kept.historyName(), dialect.type(column.type()), true));
+                widen(mirror.historyTable(), kept.historyName(), column.type());
             }
             event("column widened", kept.name() + " is now " + dialect.type(column.type()));
             return kept;
@@ -130,6 +132,23 @@ final class Evolution {
             named.add(new MirrorColumn(columns.get(i), name, clashes ? names.take(name) : name));
         }
         return named;
+    }
+
+    private void widen(Table table, String column, ColumnType to) {
+        String type = work.dialect().type(to);
+        boolean inView = work.session().isInView(table, column);
+        try {
+            work.run(work.dialect().changeType(table, column, type, true));
+        } catch (DatabaseException e) {
+            if (!inView) {
+                throw e;
+            }
+            throw new UserException(
+                    "Cannot widen " + table + "." + column + " to " + type
+                            + ", as the source has: a view uses that column.",
+                    "Drop the view, let the load go on, then create it again. Changes wait meanwhile, and none is lost.",
+                    e);
+        }
     }
 
     private void add(MirrorColumn column) {

@@ -3,6 +3,8 @@ package io.millrace.collector.mirror;
 import io.millrace.collector.CollectorConfig.Deletes;
 import io.millrace.collector.CollectorConfig.Merge;
 import io.millrace.proto.row.RowBuffer;
+import io.millrace.proto.row.RowSink;
+import org.jspecify.annotations.Nullable;
 
 /** Stages the last version of each key for the mirror, and every version for its history. */
 final class KeyedLoad implements TableLoad, Versions {
@@ -11,6 +13,8 @@ final class KeyedLoad implements TableLoad, Versions {
     private final Netting netting;
     private final Merging stages;
     private final boolean flagging;
+    private final boolean beginsReload;
+    private final @Nullable RowSink seen;
 
     /** Whether a key whose first change is an insert may go straight in: if the mirror has it, the load will fail. */
     private final boolean trusting;
@@ -24,6 +28,7 @@ final class KeyedLoad implements TableLoad, Versions {
     // The key in hand: how many versions it has had, and the last of them.
     private long count;
     private boolean inDoubt;
+    private boolean sinceReload;
     private Turn first = Turn.PUT;
     private Turn last = Turn.PUT;
     private long firstTime;
@@ -32,7 +37,9 @@ final class KeyedLoad implements TableLoad, Versions {
     private long insertedAt;
     private boolean born;
 
-    KeyedLoad(MirrorWriter writer, boolean careful) {
+    /** If the load's first cut {@code beginsReload}, rows that changed in it may have vanished unseen before its end. */
+    KeyedLoad(MirrorWriter writer, boolean careful, boolean beginsReload) {
+        this.beginsReload = beginsReload;
         this.writer = writer;
         mirror = writer.mirror();
         Needs needs = writer.needs();
@@ -46,10 +53,12 @@ final class KeyedLoad implements TableLoad, Versions {
         Versions versions = needs.isExactCopy() ? this : new ModeFilter(this, needs.deletes(), merge);
         netting = new Netting(versions, mirror.shape.keyDeferred(), exact);
         stages = new Merging(writer, merge);
+        seen = mirror.isComparing() ? writer.work().session().bulk(mirror.seenKeys(), mirror.keyCells()) : null;
     }
 
     @Override
     public void add(Change change) {
+        sinceReload |= !(beginsReload && change.isInFirstCut() && Change.isImage(change.op()));
         netting.add(change);
     }
 
@@ -96,6 +105,9 @@ final class KeyedLoad implements TableLoad, Versions {
             }
             if (fit(Misfits.Use.CURRENT)) {
                 writer.changed(fitted, firstTime);
+                if (seen != null && sinceReload && !last.isGone()) {
+                    seen.row(writer.keyOf(fitted));
+                }
                 if (mirror.recording) {
                     stageVersion(true, 0);
                 }
@@ -106,6 +118,7 @@ final class KeyedLoad implements TableLoad, Versions {
         }
         count = 0;
         inDoubt = false;
+        sinceReload = false;
         beforeDelete.clear();
     }
 

@@ -87,10 +87,6 @@ final class Merging {
     }
 
     private void write() {
-        if (mirror.isComparing()) {
-            work.run("INSERT INTO %s SELECT %s FROM %s"
-                    .formatted(work.name(mirror.seenKeys()), key.list(), written.sql()));
-        }
         String flagged = mirror.hasDeleteTime ? "t._deleted_at IS NOT NULL" : "FALSE";
         Map<String, String> assignments = whole.assignedFrom("s");
         if (mirror.hasInsertTime) {

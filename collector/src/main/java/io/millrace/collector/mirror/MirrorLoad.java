@@ -67,12 +67,12 @@ public final class MirrorLoad implements AutoCloseable {
     private final long loadedAt = Micros.now();
     private final Int2ObjectMap<Target> targets = new Int2ObjectOpenHashMap<>();
     private final Long2LongOpenHashMap transactionTimes = new Long2LongOpenHashMap();
+    private final Set<Integer> announced = new HashSet<>();
     private final Set<Table> emptied = new HashSet<>();
     private final RowBuffer entry = new RowBuffer();
     private CutEnd cut = CutEnd.getDefaultInstance();
     private Set<Integer> voided = Set.of();
     private int cutNumber;
-    private boolean reshaped;
 
     /** A {@code careful} load does not trust that an inserted key is new to the mirror, which someone may have edited. */
     public MirrorLoad(Work work, Catalog catalog, Sorter.Space space, boolean careful) {
@@ -88,10 +88,13 @@ public final class MirrorLoad implements AutoCloseable {
     public void beginCut(CutEnd end) {
         if (cutNumber++ == 0) {
             catalog.announce(end).forEach(mirror -> emptied.add(mirror.table));
-            reshaped = end.getReloadsCount() > 0;
+            end.getReloadsList().forEach(reload -> announced.add(reload.getTable()));
         }
         cut = end;
-        voided = end.getReloadsList().stream().map(Reload::getTable).collect(toSet());
+        voided = end.getReloadsList().stream()
+                .filter(reload -> !reload.getKeepsChanges())
+                .map(Reload::getTable)
+                .collect(toSet());
     }
 
     public void changes(RowBuffer payload) {
@@ -157,7 +160,7 @@ public final class MirrorLoad implements AutoCloseable {
                 changedKeys.put(target.mirror.table, keys);
             }
         }
-        return new Outcome(changedKeys, emptied, reshaped || cut.getReloadedCount() > 0, counts);
+        return new Outcome(changedKeys, emptied, !announced.isEmpty() || cut.getReloadedCount() > 0, counts);
     }
 
     @Override
@@ -201,7 +204,7 @@ public final class MirrorLoad implements AutoCloseable {
             catalog.index(target.mirror);
             TableLoad load = target.mirror.isBag()
                     ? new BagLoad(target.writer, transactionTimes)
-                    : new KeyedLoad(target.writer, careful);
+                    : new KeyedLoad(target.writer, careful, announced.contains(table));
             entries.continues(group);
             do {
                 if (!entries.continues(group)) {

@@ -143,10 +143,7 @@ final class Balance implements Model {
         Optional<LocalDate> first = Periods.date(work, "SELECT min(_m_first) FROM " + bases);
         Optional<LocalDate> last = last(run, movements.subject().sql());
         if (first.isPresent() && last.isPresent()) {
-            insert(
-                    run,
-                    bases,
-                    periods.list(run, subject, first.get(), last.get().plusDays(1), ZoneOffset.UTC));
+            insert(run, bases, periods.list(run, first.get(), last.get().plusDays(1), ZoneOffset.UTC));
         }
     }
 

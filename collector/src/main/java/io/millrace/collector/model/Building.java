@@ -35,6 +35,9 @@ final class Building {
         if (fresh) {
             work.run("DROP TABLE IF EXISTS " + work.name(table));
             work.createLike(table, model.template());
+            if (model instanceof Dimension || model instanceof Fact) {
+                work.run(dialect.expectUpdates(table));
+            }
         } else {
             alter();
         }

@@ -29,7 +29,7 @@ final class Calendar implements Target {
         surrogate = dialect.quote(subject.surrogate());
         outputs = new Outputs(subject);
         days.columns().forEach(column -> outputs.add(column.name(), alias + "." + dialect.quote(column.name())));
-        config.columns().forEach(column -> outputs.add(column.name(), "(" + column.expression() + "\n)"));
+        config.columns().forEach(column -> outputs.add(column.name(), subject.expression(column.expression())));
     }
 
     @Override

@@ -38,7 +38,7 @@ final class Dimension implements Target {
         for (ModelConfig.Key key : config.keys()) {
             stored.add(key.name(), Lookup.UNKNOWN);
             outriggers.add(Outrigger.of(
-                    Lookup.of(subject, key, targets.apply(key.dimension()), selection), selection, computed));
+                    Lookup.of(subject, key, targets.apply(key.dimension()), selection), selection, stored, computed));
         }
         attributes = new Attributes(subject, config, from.key(), computed);
         stored.addAll(attributes.stored());

@@ -1,7 +1,11 @@
 package io.millrace.collector.model;
 
+import static java.util.stream.Collectors.joining;
+
 import io.millrace.collector.ModelConfig;
+import io.millrace.collector.mirror.Mirror;
 import io.millrace.collector.warehouse.Columns;
+import io.millrace.collector.warehouse.Counts;
 import io.millrace.collector.warehouse.Dialect;
 import io.millrace.collector.warehouse.Work;
 import io.millrace.proto.shape.ColumnType;
@@ -49,17 +53,26 @@ final class Fact implements Model {
         stored.addKeyOf(from);
         computed.addKeyOf(from);
         config.keys().forEach(key -> stored.add(key.name(), Lookup.UNKNOWN));
+        Outputs named = new Outputs(subject);
+        config.columns().forEach(column -> named.add(column, selection));
         config.keys().stream()
                 .flatMap(key -> key.by().stream())
                 .flatMap(by -> selection.plain(by).stream())
-                .filter(column ->
-                        config.keys().stream().noneMatch(key -> key.name().equals(column.column())))
-                .forEach(column -> keep(column.column(), column.sql()));
-        config.columns().forEach(column -> keep(Outputs.name(column, selection), selection.sql(column.expression())));
+                .forEach(column -> keep(Outputs.freeName(column, stored, named), column.sql()));
+        stored.addAll(named);
+        computed.addAll(named);
         keep(AT, at);
         config.keys()
                 .forEach(key ->
                         keys.add(key(Lookup.of(subject, key, targets.apply(key.dimension()), selection), work)));
+        Mirror mirror = from.mirror();
+        boolean usesTime = keys.stream().anyMatch(key -> AT.equals(key.at()))
+                || selection.links().stream().anyMatch(Selection.Link::asOf);
+        if (config.at() == null && usesTime && mirror != null && mirror.isBag()) {
+            throw subject.invalid(
+                    from.table() + " has no primary key, so a reload would forget when its rows were inserted",
+                    "Give the fact an at.");
+        }
     }
 
     @Override
@@ -119,16 +132,11 @@ final class Fact implements Model {
         if (affected.isEmpty()) {
             return;
         }
-        Work.Filled changed =
-                run.keep("SELECT DISTINCT * FROM (" + String.join(" UNION ALL ", affected) + ") affected");
+        Work.Filled changed = run.keep("SELECT DISTINCT * FROM (%s) affected ORDER BY %s"
+                .formatted(String.join(" UNION ALL ", affected), key().hidden().list()));
         if (changed.rows() > 0) {
             Rejects.of(subject, selection).clear(run.work(), changed.sql());
-            run.counts(subject).deleted += run.work()
-                    .run(dialect.delete(
-                            subject.table(),
-                            changed.sql(),
-                            Columns.equal(key().each("t"), key().hidden().each("s"))));
-            insert(run, changed.sql());
+            merge(run, changed, compute(run, changed.sql()));
             run.changed(subject, "SELECT * FROM " + changed.sql());
         }
     }
@@ -136,37 +144,99 @@ final class Fact implements Model {
     @Override
     public void recompute(Run run) {
         run.counts(subject).deleted += run.work().run("DELETE FROM " + subject.sql());
-        insert(
+        Work.Filled rows = compute(
                 run,
                 run.keep("SELECT " + key().asHidden() + " FROM "
                                 + selection.from().sql(false))
                         .sql());
+        Map<String, String> values = stored.columns().assignedFrom("r");
+        keys.forEach(key -> values.put(
+                key.lookup().name(),
+                key.lookup().resolve(run, rows.sql(), key.by().each("r"), time(key))));
+        run.counts(subject).inserted += run.work().insert(subject.table(), values, rows.sql() + " r");
     }
 
-    private void insert(Run run, String candidates) {
+    private Work.Filled compute(Run run, String candidates) {
         Evaluation evaluation =
                 new Evaluation(run, subject, candidates, key().hidden(), table -> selection.rowsOf(table, joinTime));
         Work.Filled rows = evaluation.where(selection.where()).select(computed.select(), computed.expressions());
         evaluation
                 .failures()
                 .ifPresent(failures -> Rejects.of(subject, selection).add(run.work(), "", failures));
-        if (rows.rows() == 0) {
-            return;
+        return rows;
+    }
+
+    /** A row that stays is updated, because that writes no index unless one of its keys has changed. */
+    private void merge(Run run, Work.Filled changed, Work.Filled rows) {
+        Work work = run.work();
+        Counts counts = run.counts(subject);
+        if (rows.rows() < changed.rows()) {
+            String gone = run.keep("SELECT * FROM %s s WHERE NOT EXISTS (SELECT 1 FROM %s r WHERE %s)"
+                            .formatted(
+                                    changed.sql(),
+                                    rows.sql(),
+                                    Columns.equal(
+                                            key().each("r"), key().hidden().each("s"))))
+                    .sql();
+            counts.deleted += work.run(dialect.delete(
+                    subject.table(),
+                    gone,
+                    Columns.equal(key().each("t"), key().hidden().each("s"))));
         }
-        Map<String, String> values = stored.columns().assignedFrom("r");
+        if (rows.rows() > 0) {
+            String resolved = resolve(run, rows.sql());
+            Columns columns = stored.columns();
+            counts.updated += work.run(dialect.update(
+                    subject.table(),
+                    columns.assignedFrom("s"),
+                    resolved,
+                    "s._m_stored = 1 AND " + key().match("t", "s") + " AND "
+                            + dialect.differs(columns.each("t"), columns.each("s"))));
+            counts.inserted +=
+                    work.insert(subject.table(), columns.assignedFrom("r"), resolved + " r WHERE r._m_stored = 0");
+        }
+    }
+
+    /** The rows with their keys, and with whether each is stored already. Members are seldom missing, so that is asked last. */
+    private String resolve(Run run, String rows) {
+        Map<String, String> values = computed.columns().assignedFrom("r");
         for (Key key : keys) {
-            String at = key.at() == null ? subject.end() : notBeforeBeginning("r." + dialect.quote(key.at()));
+            Lookup lookup = key.lookup();
             values.put(
-                    key.lookup().name(),
-                    key.lookup().resolve(run, rows.sql(), key.by().each("r"), at));
+                    lookup.name(),
+                    lookup.target().isTimed()
+                            ? lookup.target().lookUp(key.by().each("r"), time(key))
+                            : lookup.resolve(run, rows, key.by().each("r"), time(key)));
         }
-        run.counts(subject).inserted += run.work()
-                .run("INSERT INTO %s (%s) SELECT %s FROM %s r"
+        values.put("_m_stored", "CASE WHEN " + key().each("t").get(0) + " IS NULL THEN 0 ELSE 1 END");
+        String resolved = run.keep("SELECT %s FROM %s r LEFT JOIN %s t ON %s"
                         .formatted(
+                                new Columns(dialect, List.copyOf(values.keySet())).named(List.copyOf(values.values())),
+                                rows,
                                 subject.sql(),
-                                stored.columns().list(),
-                                String.join(", ", values.values()),
-                                rows.sql()));
+                                key().match("t", "r")))
+                .sql();
+        for (Key key : keys) {
+            String name = dialect.quote(key.lookup().name());
+            String unknown = name + " = 0 AND "
+                    + key.by().each("r").stream().map(by -> by + " IS NOT NULL").collect(joining(" AND "));
+            if (key.lookup().target().isTimed()
+                    && run.work().count("SELECT 1 FROM " + resolved + " r WHERE " + unknown) > 0) {
+                String found = key.lookup()
+                        .resolve(
+                                run,
+                                "(SELECT * FROM " + resolved + " r WHERE " + unknown + ")",
+                                key.by().each("r"),
+                                time(key));
+                run.work().run("UPDATE %s AS r SET %s = %s WHERE %s".formatted(resolved, name, found, unknown));
+            }
+        }
+        return resolved;
+    }
+
+    /** When a row, called {@code r}, happened for one of its keys. */
+    private String time(Key key) {
+        return key.at() == null ? subject.end() : notBeforeBeginning("r." + dialect.quote(key.at()));
     }
 
     private void keep(String name, String sql) {

@@ -214,13 +214,25 @@ public final class ModelGraph {
             }
         }
         // A dimension gains members as its users are loaded, so whatever reads its rows goes after them.
-        inputs(model).stream()
-                .flatMap(table -> model(table).stream())
+        Stream<ModelConfig.Join> joins = model instanceof ModelConfig.Derived derived
+                ? derived.rows().joins().stream().filter(join -> !followsKey(derived, join))
+                : Stream.empty();
+        joins.flatMap(join -> model(table(join.from())).stream())
                 .flatMap(read -> users(read).stream())
                 .filter(user -> !user.equals(model))
                 .forEach(user -> visit(user, path));
         path.remove(path.size() - 1);
         ordered.add(model);
+    }
+
+    /** Whether a join is by a fact's own key into that model, whose members the fact has then added already. */
+    private boolean followsKey(ModelConfig.Derived model, ModelConfig.Join join) {
+        String by = join.by().get(0).strip().toLowerCase(Locale.ROOT);
+        return model(table(model.rows().from())).stream()
+                .anyMatch(from -> keys(from).stream()
+                        .anyMatch(key -> table(key.dimension()).equals(table(join.from()))
+                                && List.of(key.name(), from.name() + "." + key.name())
+                                        .contains(by)));
     }
 
     private void check(ModelConfig model) {

@@ -41,6 +41,12 @@ public final class ModelReport {
             }
             models.add(model.build());
         }
+        MirrorSettings.misnamed(graph.config(), compiler.mirrors())
+                .forEach((name, problem) -> models.add(CollectorStatus.Model.newBuilder()
+                        .setName(name)
+                        .setState(CollectorStatus.Model.State.STATE_STOPPED)
+                        .setDetail(problem)
+                        .build()));
         return models;
     }
 

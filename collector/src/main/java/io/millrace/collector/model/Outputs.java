@@ -9,6 +9,7 @@ import io.millrace.collector.warehouse.Columns;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Columns, each with the SQL that computes it. */
 final class Outputs {
@@ -37,6 +38,14 @@ final class Outputs {
                         .map(Selection.Reference::column)
                         .orElse(output.name())
                 : output.name();
+    }
+
+    /** What to call a column that is kept unasked: its own name, or if that means something else, with its table's first. */
+    static String freeName(Selection.Reference column, Outputs... others) {
+        boolean taken = Stream.of(others)
+                .anyMatch(outputs ->
+                        !outputs.sql.getOrDefault(column.column(), column.sql()).equals(column.sql()));
+        return taken ? column.relation().name() + "_" + column.column() : column.column();
     }
 
     /** Adds a column, and returns false if it was there already with the same meaning. */

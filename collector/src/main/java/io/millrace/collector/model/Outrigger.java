@@ -16,13 +16,12 @@ import java.util.stream.IntStream;
  */
 record Outrigger(Lookup lookup, Columns by) {
     /** Adds the columns that hold the member. They are attributes like any other, so a change in one makes a version. */
-    static Outrigger of(Lookup lookup, Selection selection, Outputs computed) {
+    static Outrigger of(Lookup lookup, Selection selection, Outputs stored, Outputs computed) {
         List<String> names = new ArrayList<>();
         for (String by : lookup.config().by()) {
             String name = selection
                     .plain(by)
-                    .map(Selection.Reference::column)
-                    .filter(column -> !column.equals(lookup.name()))
+                    .map(column -> Outputs.freeName(column, stored, computed))
                     .orElse("_" + lookup.name() + "_by_" + (names.size() + 1));
             boolean isOwnKey = selection.from().key().names().contains(name)
                     && selection.sql(by).equals(selection.from().column(name));

@@ -21,17 +21,19 @@ import java.util.Optional;
 record Periods(ModelConfig.Period length) {
     static final String START = "period_start";
 
-    /** More than 270 years of days. A wider span comes from a wrong date, and would add that many rows for each group. */
-    private static final int MOST = 100_000;
-
     String name() {
         return length.name().toLowerCase(Locale.ROOT);
     }
 
-    /** SQL for the first day of the period that a date or timestamp is in. */
+    /**
+     * SQL for the first day of the period that a date or timestamp is in. It fails, so that the row is quarantined, for
+     * a placeholder such as 9999-12-31, which would add centuries of rows to every group.
+     */
     String startOf(String time) {
-        return "CAST(date_trunc('%s', CAST(%s AS TIMESTAMP)) AS DATE)"
-                .formatted(name(), Times.ordinary("CAST(" + time + " AS DATE)"));
+        return """
+                CASE WHEN %1$s < DATE '1900-01-01' OR %1$s > DATE '2199-12-31'
+                     THEN CAST('outside the years 1900 to 2199: ' || CAST(%1$s AS VARCHAR) AS DATE)
+                     ELSE CAST(date_trunc('%2$s', CAST(%1$s AS TIMESTAMP)) AS DATE) END""".formatted("CAST(" + time + " AS DATE)", name());
     }
 
     LocalDate startOf(LocalDate day) {
@@ -55,18 +57,10 @@ record Periods(ModelConfig.Period length) {
     }
 
     /** The periods from the one that holds {@code first} until before {@code end}: each one's start, and last instant. */
-    String list(Run run, Subject subject, LocalDate first, LocalDate end, ZoneId zone) {
+    String list(Run run, LocalDate first, LocalDate end, ZoneId zone) {
         Stage periods = run.stage(List.of(new StoredColumn("_m_period", Kind.DATE), Added.AT));
         RowBuffer row = new RowBuffer();
         for (LocalDate start = startOf(first); start.isBefore(end); start = after(start)) {
-            if (periods.rows() == MOST) {
-                throw new ModelFailure(
-                        subject.config(),
-                        ModelFailure.Cause.OTHER,
-                        "from " + first + " to " + end + " it would have over " + MOST + " periods",
-                        "Leave out the rows with far-off dates, by where or by a rule.",
-                        null);
-            }
             periods.row(row.clear()
                     .dateCell(start)
                     .timeCell(Micros.of(after(start).atStartOfDay(zone).toInstant()) - 1));

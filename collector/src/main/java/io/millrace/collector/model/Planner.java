@@ -36,6 +36,8 @@ public final class Planner {
     public static List<PlanStep> plan(Work work, ModelGraph graph) {
         Planner planner = new Planner(work, graph);
         planner.compiler.mirrors().forEach(planner::plan);
+        MirrorSettings.misnamed(graph.config(), planner.compiler.mirrors())
+                .forEach((name, problem) -> planner.add(name, PlanStep.Action.ACTION_WAIT, List.of(problem)));
         List<ModelConfig> configs = planner.compiler.inOrder();
         configs.forEach(planner::plan);
         Set<Table> configured = configs.stream().map(graph::table).collect(toSet());

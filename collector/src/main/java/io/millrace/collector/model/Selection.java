@@ -90,9 +90,9 @@ final class Selection {
                 .findFirst();
     }
 
-    /** A user's expression, as SQL that can stand anywhere, even if it ends in a comment. */
+    /** A user's column or expression, as SQL that can stand anywhere. */
     String sql(String expression) {
-        return plain(expression).map(Reference::sql).orElse("(" + expression + "\n)");
+        return plain(expression).map(Reference::sql).orElseGet(() -> subject.expression(expression));
     }
 
     /** Every current row. Joins that are {@code as_of} give the version at {@code at}, or with null the current row. */

@@ -128,7 +128,7 @@ final class Snapshot implements Model {
                         .formatted(
                                 selection.hiddenKey().named(from.key().each(from.alias())),
                                 from.sql(true),
-                                periods.list(run, subject, reached, unfinished, zone),
+                                periods.list(run, reached, unfinished, zone),
                                 from.validAt("_m_p._m_at")));
         work.run("DELETE FROM " + work.name(progress));
         work.run("INSERT INTO " + work.name(progress) + " VALUES (" + Periods.sql(unfinished) + ")");
@@ -140,10 +140,7 @@ final class Snapshot implements Model {
                         affected, dialect.timestamp(reached.atStartOfDay(zone).toInstant())));
         if (late.rows() > 0) {
             String stale = "SELECT %s, p._m_period, p._m_at FROM %s l JOIN %s p ON p._m_at >= l._m_at"
-                    .formatted(
-                            selection.hiddenKey().list("l"),
-                            late.sql(),
-                            periods.list(run, subject, first(), reached, zone));
+                    .formatted(selection.hiddenKey().list("l"), late.sql(), periods.list(run, first(), reached, zone));
             run.counts(subject).deleted += run.work()
                     .run(dialect.delete(
                             subject.table(),

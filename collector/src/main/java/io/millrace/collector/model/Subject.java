@@ -26,6 +26,16 @@ record Subject(ModelConfig config, Table table, Dialect dialect) {
         return new ModelFailure(config, ModelFailure.Cause.MODEL, problem, fix, null);
     }
 
+    /** A user's expression, as SQL that can stand anywhere, even if it ends in a comment. */
+    String expression(String written) {
+        if (new Tokens(written).readsOtherRows()) {
+            throw invalid(
+                    written.strip() + " reads other rows, whose changes it could not follow",
+                    "Use a join, a summary or a balance, or put it in a view.");
+        }
+        return "(" + written + "\n)";
+    }
+
     String beginning() {
         return dialect.timestamp(Added.BEGINNING);
     }

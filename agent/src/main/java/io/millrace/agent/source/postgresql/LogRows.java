@@ -34,6 +34,7 @@ final class LogRows implements RowSink {
     /** A wanted relation. Its decoder is made when first needed, as most tables have no change in most steps. */
     private final class Target {
         private final int id;
+        private final int added;
         private final long firstUnreadPage;
         private final Description table;
         private final Relation relation;
@@ -42,6 +43,7 @@ final class LogRows implements RowSink {
         Target(Step.Wanted wanted, Description table, Relation relation) {
             ByteString cursor = wanted.cursor();
             this.id = wanted.id();
+            this.added = wanted.added();
             this.firstUnreadPage = cursor != null && table.shape().isBag() ? PageRange.firstUnread(cursor) : ALL_PAGES;
             this.table = table;
             this.relation = relation;
@@ -49,7 +51,7 @@ final class LogRows implements RowSink {
 
         ImageDecoder decoder() {
             if (decoder == null) {
-                decoder = new ImageDecoder(table, relation, space);
+                decoder = new ImageDecoder(table, relation, added, space);
             }
             return decoder;
         }

@@ -53,6 +53,11 @@ final class PostgresStep implements Step {
     }
 
     @Override
+    public boolean checksImages() {
+        return true;
+    }
+
+    @Override
     public long time() {
         return opening.time();
     }

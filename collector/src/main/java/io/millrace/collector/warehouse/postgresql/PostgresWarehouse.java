@@ -27,7 +27,7 @@ public final class PostgresWarehouse implements Warehouse {
 
     /**
      * Memory is taken only as it is used. A load's statistics need only tell large from small, and the index pages that it
-     * visits are mostly cached. A {@code synchronous_commit} stricter than {@code on} is kept.
+     * visits are mostly cached. Scanning a row costs about a tenth of looking one up, far more than the planner assumes. A {@code synchronous_commit} stricter than {@code on} is kept.
      */
     private static final String SETTINGS = """
             SET temp_buffers = '128MB';
@@ -35,6 +35,7 @@ public final class PostgresWarehouse implements Warehouse {
             SET maintenance_work_mem = '256MB';
             SET jit = off;
             SET random_page_cost = 1.1;
+            SET cpu_tuple_cost = 0.2;
             SET default_statistics_target = 10;
             SET default_transaction_isolation = 'read committed';
             SET client_min_messages = warning;
