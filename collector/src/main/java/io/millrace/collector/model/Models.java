@@ -45,6 +45,7 @@ public final class Models {
     private final ReadWriteLock turn = new ReentrantReadWriteLock(true);
 
     private final Map<String, Long> screenedSince = new HashMap<>();
+    private final AtomicLong generation = new AtomicLong();
     private volatile ModelGraph graph;
     private final AtomicLong generation = new AtomicLong();
 
