@@ -47,7 +47,6 @@ public final class Models {
     private final Map<String, Long> screenedSince = new HashMap<>();
     private final AtomicLong generation = new AtomicLong();
     private volatile ModelGraph graph;
-    private final AtomicLong generation = new AtomicLong();
 
     /** The current models, bound to the mirrors as last committed. */
     private List<Model> running = List.of();
