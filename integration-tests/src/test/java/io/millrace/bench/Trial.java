@@ -26,6 +26,8 @@ final class Trial {
         Figures before = contender.cpu();
         contender.await(done);
         double seconds = seconds(began, Instant.now());
+        // A server process that has just ended is counted only once its parent has collected it.
+        Thread.sleep(200);
         Figures figures =
                 contender.cpu().minus(before).with(Figure.SECONDS, seconds).with(Figure.RATE, items / seconds);
         // The target first, so that nothing that arrives after the clock has stopped counts.

@@ -36,7 +36,7 @@ final class Cutter {
     private static final long CHANGE_BYTES = 256 << 20;
 
     /** Rows that one step may read for reloads. Small enough that live changes are never far behind. */
-    private static final long RANGE_BYTES = 8 << 20;
+    private static final long RANGE_BYTES = 16 << 20;
 
     private static final int RANGE_TABLES = 32;
 
