@@ -20,8 +20,10 @@ final class BigTransaction implements Scenario {
             millrace.start();
             millrace.await(millrace::isLoaded);
             millrace.source().fill(rows);
+            Instant committed = Instant.now();
+            Trial.awaitEndedProcesses();
             figures = Trial.since(
-                    Instant.now(), millrace, rows, () -> millrace.target().has(rows));
+                    committed, millrace, rows, () -> millrace.target().has(rows));
             report.add(millrace.name(), figures);
         }
         report.print();

@@ -26,8 +26,7 @@ final class Trial {
         Figures before = contender.cpu();
         contender.await(done);
         double seconds = seconds(began, Instant.now());
-        // A server process that has just ended is counted only once its parent has collected it.
-        Thread.sleep(200);
+        awaitEndedProcesses();
         Figures figures =
                 contender.cpu().minus(before).with(Figure.SECONDS, seconds).with(Figure.RATE, items / seconds);
         // The target first, so that nothing that arrives after the clock has stopped counts.
@@ -39,6 +38,11 @@ final class Trial {
         contender.peakMegabytes().ifPresent(peak -> figures.with(Figure.AGENT_MEMORY, peak));
         contender.stop();
         return figures;
+    }
+
+    /** The CPU time of a server process that has just ended is counted only once its parent has collected it. */
+    static void awaitEndedProcesses() throws InterruptedException {
+        Thread.sleep(200);
     }
 
     private static double seconds(Instant from, Instant to) {

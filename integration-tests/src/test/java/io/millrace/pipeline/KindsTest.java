@@ -128,4 +128,33 @@ class KindsTest extends PipelineTest {
         rig.sync();
         expect("SELECT date_key, next_key, next_sold_at < sold_at FROM dw.f WHERE id = 1", "20240630|20210103|t");
     }
+
+    @Test
+    void aRowWhoseJoinKeyCannotBeComputedStopsNothing() {
+        commit(
+                "CREATE TABLE band (id int PRIMARY KEY, label text); INSERT INTO band VALUES (10, 'ten'); UPDATE sale SET price = 'n/a' WHERE id = 2");
+        rig.config = """
+                models:
+                  dim_s: {kind: dimension, from: src.sale, join: {band: {from: src.band, by: CAST(price AS int)}}, columns: [label]}
+                  f: {kind: fact, from: src.sale, join: {band: {from: src.band, by: CAST(price AS int)}}, columns: [label]}""";
+        rig.sync();
+        commit("UPDATE band SET label = 'X'");
+        assertThat(rig.troubledModels()).isEmpty();
+        expect("SELECT id, label FROM dw.f ORDER BY id", "1|X", "3|NULL");
+        expect("SELECT id, label FROM dw.dim_s WHERE is_current AND s_key <> 0 ORDER BY id", "1|X", "3|NULL");
+        expect("SELECT row_key, model FROM millrace.rejects ORDER BY 2", "id=2|dim_s", "id=2|f");
+    }
+
+    @Test
+    void aGroupWhoseRatioCannotBeComputedStopsNoOtherGroup() {
+        rig.config =
+                "models: {s: {kind: summary, from: src.sale, group: [shop], columns: {ratio: 12 % (count(*) - 1)}}}";
+        assertThat(rig.troubledModels()).isEmpty();
+        // DuckDB gives NULL where PostgreSQL fails.
+        expect("SELECT shop, ratio FROM dw.s WHERE ratio IS NOT NULL", "a|0");
+        expect("SELECT count(*) FROM millrace.rejects", engine == Engine.POSTGRESQL ? "1" : "0");
+        commit("INSERT INTO sale (id) VALUES (4)");
+        rig.catchUp();
+        expect("SELECT count(ratio), (SELECT count(*) FROM millrace.rejects) FROM dw.s", "2|0");
+    }
 }

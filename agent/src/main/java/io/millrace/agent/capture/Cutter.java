@@ -38,6 +38,7 @@ final class Cutter {
     /** Rows that one step may read for reloads. Small enough that live changes are never far behind. */
     private static final long RANGE_BYTES = 16 << 20;
 
+    private static final long FIRST_RANGE_BYTES = 3 << 20;
     private static final int RANGE_TABLES = 32;
 
     /** Reloads wait while this much is unacknowledged: their rows are safe where they are, and live changes would queue behind them. */
@@ -60,6 +61,7 @@ final class Cutter {
     private final CaptureMetrics metrics;
     private final BatchWriter writer;
     private final SecureRandom random = new SecureRandom();
+    private long rangeBytes = FIRST_RANGE_BYTES;
 
     Cutter(Source source, CutBuffer buffer, long maxBuffer, CaptureMetrics metrics) {
         this.source = source;
@@ -178,8 +180,9 @@ final class Cutter {
         end.getReloadsList().forEach(reload -> metrics.rowsExpected().inc(reload.getEstimatedRows()));
         Map<TableName, Step.Wanted> wanted = ledger.wanted(step.tables());
         long before = writer.entries();
-        // A load starts small, so that the warehouse has work at once.
-        long[] room = {Math.min(end.getReloadsCount() > 0 ? RANGE_BYTES / 4 : RANGE_BYTES, maxBuffer)};
+        // A load starts small and grows, so that the warehouse has work at once and never runs out.
+        rangeBytes = end.getReloadsCount() > 0 ? FIRST_RANGE_BYTES : Math.min(RANGE_BYTES, rangeBytes + rangeBytes / 2);
+        long[] room = {Math.min(rangeBytes, maxBuffer)};
         boolean read = false;
         for (TableName name : toReload) {
             Step.Wanted table = wanted.get(name);

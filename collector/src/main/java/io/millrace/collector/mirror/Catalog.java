@@ -68,6 +68,7 @@ public final class Catalog {
 
     /** Acts on a cut's reloads and departures. Returns the mirrors that lost all their rows. */
     Set<Mirror> announce(CutEnd end) {
+        mirrors.forEach(mirror -> mirror.isNew = false);
         for (Departure departure : end.getDeparturesList()) {
             Mirror mirror = byStreamId.remove(departure.getTable());
             if (mirror != null) {
@@ -144,6 +145,7 @@ public final class Catalog {
             if (!mirror.isBag()) {
                 work.run(work.dialect().expectUpdates(mirror.table));
             }
+            mirror.isNew = true;
             mirrors.add(mirror);
             meetNeeds(mirror);
             beginLoad(mirror, reloads.get(i), "first load", "");

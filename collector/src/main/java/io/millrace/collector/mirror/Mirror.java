@@ -57,6 +57,9 @@ public final class Mirror {
     /** The source time from which its history is complete. */
     long recordedSince;
 
+    /** Whether the load under way created its table. This is not stored. */
+    boolean isNew;
+
     boolean hasMisfits;
     long lastRowId;
 

@@ -100,7 +100,10 @@ final class MirrorWriter {
     /** The same, for a row that already has its added columns. */
     void insertWhole(RowBuffer whole) {
         if (straight == null) {
-            straight = work.session().bulk(mirror.table, Added.after(mirror.stored(), mirror.added()));
+            List<StoredColumn> columns = Added.after(mirror.stored(), mirror.added());
+            straight = mirror.isNew
+                    ? work.session().bulkIntoNew(mirror.table, columns)
+                    : work.session().bulk(mirror.table, columns);
         }
         straight.row(whole);
         counts.inserted++;

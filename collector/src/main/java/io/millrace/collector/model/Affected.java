@@ -19,7 +19,7 @@ final class Affected {
     private Affected() {}
 
     /** Queries for the keys of current rows, under hidden names. {@code at} is the time for joins that are as of one. */
-    static List<String> rows(Run run, Selection selection, @Nullable String at) {
+    static List<String> rows(Run run, Subject subject, Selection selection, @Nullable String at) {
         Relation from = selection.from();
         List<String> queries = new ArrayList<>();
         run.changes(from)
@@ -27,6 +27,12 @@ final class Affected {
                         queries.add("SELECT " + selection.hiddenKey().list() + " FROM (" + changes + ") changed"));
         for (int place = 0; place < selection.links().size(); place++) {
             Selection.Link link = selection.links().get(place);
+            if (mayFail(run, subject, selection.links().subList(0, place + 1))) {
+                run.changes(link.relation())
+                        .ifPresent(
+                                changes -> queries.add("SELECT " + from.key().asHidden() + " FROM " + from.sql(false)));
+                continue;
+            }
             String before = from.sql(false) + selection.joins(place, at);
             String late = link.asOf() && at != null ? " AND " + at + " >= _m_c._m_at" : "";
             run.changes(link.relation())
@@ -42,14 +48,16 @@ final class Affected {
     }
 
     /** A query for each key whose versions may have changed, with the earliest time {@code _m_at} at which they did. */
-    static Optional<String> versions(Run run, Selection selection) {
+    static Optional<String> versions(Run run, Subject subject, Selection selection) {
         Relation from = selection.from();
         List<String> queries = new ArrayList<>();
         run.changes(from).ifPresent(queries::add);
         for (int place = 0; place < selection.links().size(); place++) {
             Selection.Link link = selection.links().get(place);
             List<Selection.Link> earlier = selection.links().subList(0, place);
-            run.changes(link.relation()).ifPresent(changes -> queries.add(joining(selection, earlier, link, changes)));
+            run.changes(link.relation())
+                    .ifPresent(changes -> queries.add(
+                            joining(selection, earlier, link, changes, mayFail(run, subject, List.of(link)))));
         }
         return queries.isEmpty()
                 ? Optional.empty()
@@ -59,14 +67,13 @@ final class Affected {
 
     /** Keys with a version that joined a changed row at or after its change. */
     private static String joining(
-            Selection selection, List<Selection.Link> earlier, Selection.Link link, String changes) {
+            Selection selection, List<Selection.Link> earlier, Selection.Link link, String changes, boolean mayFail) {
         Relation from = selection.from();
         String select = "SELECT " + selection.hiddenKey().named(from.key().each(from.alias())) + ", _m_c._m_at FROM "
                 + from.sql(true);
-        boolean traceable = Stream.concat(earlier.stream(), Stream.of(link))
-                .skip(1)
-                .allMatch(each -> each.plain().size() == each.by().size());
-        if (!traceable) {
+        boolean traceable =
+                Stream.concat(earlier.stream(), Stream.of(link)).skip(1).allMatch(Selection.Link::isPlain);
+        if (!traceable || mayFail) {
             // An expression may give a key just because an earlier join found no row, and that leaves no trail.
             return select + " JOIN (SELECT min(_m_at) AS _m_at FROM (" + changes + ") changed) _m_c ON " + from.alias()
                     + "._m_to > _m_c._m_at";
@@ -82,6 +89,11 @@ final class Affected {
         }
         return query + " JOIN " + earliest(link, changes) + " _m_c ON " + isChanged(link) + " AND "
                 + String.join(" AND ", lasting);
+    }
+
+    /** Whether looking for the rows that join a changed one would run an expression on rows that it is known to fail on. */
+    private static boolean mayFail(Run run, Subject subject, List<Selection.Link> links) {
+        return run.isScreened(subject, Screening.Depth.ROWS) && !links.stream().allMatch(Selection.Link::isPlain);
     }
 
     /** The earlier joins that a link's key comes through. */

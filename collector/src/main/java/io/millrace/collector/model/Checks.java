@@ -79,7 +79,7 @@ final class Checks implements Model {
 
     @Override
     public void follow(Run run) {
-        Affected.versions(run, selection).ifPresent(affected -> {
+        Affected.versions(run, subject, selection).ifPresent(affected -> {
             String keys = run.keep(affected).sql();
             run.work().run(dialect.delete(subject.table(), keys, key().match("t", "s") + " AND t._m_at >= s._m_at"));
             Stream.of(true, false).forEach(quarantine -> list(quarantine).clear(run.work(), keys));

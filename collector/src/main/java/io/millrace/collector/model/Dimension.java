@@ -92,7 +92,7 @@ final class Dimension implements Target {
     @Override
     public void follow(Run run) {
         List<String> versions = new ArrayList<>();
-        Affected.versions(run, selection).ifPresent(affected -> {
+        Affected.versions(run, subject, selection).ifPresent(affected -> {
             String join = "JOIN %s a ON %s"
                     .formatted(
                             versioning.redo(run, affected),

@@ -51,7 +51,7 @@ final class Evaluation {
 
     /** Stores a select list's values for the candidates on which none of {@code tried} fails. */
     Work.Filled select(String selectList, List<String> tried) {
-        if (run.isScreened(subject) && !tried.isEmpty()) {
+        if (run.isScreened(subject, Screening.Depth.ROWS) && !tried.isEmpty()) {
             screen(tried);
         }
         return run.keep("SELECT " + selectList + " FROM " + from.apply(candidates));
@@ -62,7 +62,8 @@ final class Evaluation {
         return failures.isEmpty() ? Optional.empty() : Optional.of(String.join(" UNION ALL ", failures));
     }
 
-    private void screen(List<String> expressions) {
+    /** Sets aside the candidates on which an expression fails. */
+    void screen(List<String> expressions) {
         Work work = run.work();
         Dialect dialect = work.dialect();
         Table failed = work.session()

@@ -118,7 +118,7 @@ final class Fact implements Model {
 
     @Override
     public void follow(Run run) {
-        List<String> affected = Affected.rows(run, selection, joinTime);
+        List<String> affected = Affected.rows(run, subject, selection, joinTime);
         for (Key key : keys) {
             run.moves(key.lookup().target())
                     .ifPresent(moves -> affected.add("SELECT %s FROM %s t JOIN %s s ON t.%s = s._m_key%s"

@@ -24,7 +24,7 @@ import java.util.concurrent.locks.ReentrantReadWriteLock;
 
 /**
  * Keeps every model in step with the mirrors, within each load's own transaction. If a model fails, the transaction is
- * tried again: first with that model's rows screened one by one, and failing that without the model.
+ * tried again: with that model {@link Screening screened}, and failing that without the model.
  */
 public final class Models {
     /** How long a model's rows go on being screened after one has failed, and how often a stopped one is retried. */
@@ -44,7 +44,7 @@ public final class Models {
     /** A model may read several sources, so with models only one load runs at a time. Without, any number do. */
     private final ReadWriteLock turn = new ReentrantReadWriteLock(true);
 
-    private final Map<String, Long> screenedSince = new HashMap<>();
+    private final Screening screening = new Screening();
     private final AtomicLong generation = new AtomicLong();
     private volatile ModelGraph graph;
 
@@ -124,7 +124,7 @@ public final class Models {
 
     private void attempt(
             Work work, ModelGraph models, boolean retrying, Set<String> rebuilding, Transaction transaction) {
-        screenedSince.values().removeIf(since -> System.nanoTime() - since > WHILE.toNanos());
+        screening.expire(WHILE);
         Map<String, ModelFailure> failures = new HashMap<>();
         long startNanos = System.nanoTime();
         for (boolean again = false; ; again = true) {
@@ -133,8 +133,7 @@ public final class Models {
                 undoOnFailure(work, () -> once(work, models, transaction, isRepeat, failures, retrying, rebuilding));
                 break;
             } catch (ModelFailure e) {
-                boolean worthScreening = e.fault() == ModelFailure.Cause.VALUE
-                        && screenedSince.putIfAbsent(e.model(), System.nanoTime()) == null;
+                boolean worthScreening = e.fault() == ModelFailure.Cause.VALUE && screening.deepen(e.model());
                 if (!worthScreening && failures.put(e.model(), e) != null) {
                     throw e;
                 }
@@ -155,7 +154,7 @@ public final class Models {
             boolean retrying,
             Set<String> rebuilding) {
         MirrorLoad.Outcome load = transaction.begin(again);
-        Run run = new Run(work, sequences, load, screenedSince.keySet());
+        Run run = new Run(work, sequences, load, screening);
         List<Model> current = running;
         boolean stopped = anyStopped;
         if (retrying || load.reshaped() || !failures.isEmpty()) {

@@ -19,7 +19,7 @@ import java.util.Set;
 final class Run {
     private final Work work;
     private final SequenceMaster sequences;
-    private final Set<String> screened;
+    private final Screening screening;
     private final Map<Table, List<String>> changes = new HashMap<>();
     private final Map<Table, Stage> moves = new HashMap<>();
     private final Set<Table> replaced;
@@ -28,11 +28,10 @@ final class Run {
     private final Map<Table, Stage> changedKeys;
     private int scratches;
 
-    /** Rows are tried one by one first for the models that are {@code screened}. */
-    Run(Work work, SequenceMaster sequences, MirrorLoad.Outcome load, Set<String> screened) {
+    Run(Work work, SequenceMaster sequences, MirrorLoad.Outcome load, Screening screening) {
         this.work = work;
         this.sequences = sequences;
-        this.screened = screened;
+        this.screening = screening;
         changedKeys = load.changedKeys();
         replaced = new HashSet<>(load.emptied());
         counts = new HashMap<>(load.counts());
@@ -46,8 +45,8 @@ final class Run {
         return sequences.reserve(subject.table().name(), count);
     }
 
-    boolean isScreened(Subject subject) {
-        return screened.contains(subject.config().name());
+    boolean isScreened(Subject subject, Screening.Depth depth) {
+        return screening.reaches(subject.config().name(), depth);
     }
 
     /** Stores a query's rows until the transaction ends. */

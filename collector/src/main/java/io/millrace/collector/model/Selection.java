@@ -28,6 +28,10 @@ final class Selection {
 
     /** A join, with its {@code by} as SQL, and those of them that are plain columns. */
     record Link(Relation relation, List<String> by, List<Reference> plain, boolean asOf) {
+        boolean isPlain() {
+            return plain.size() == by.size();
+        }
+
         String on() {
             return Columns.equal(relation.key().each(relation.alias()), by);
         }

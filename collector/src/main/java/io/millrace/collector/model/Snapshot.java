@@ -92,7 +92,7 @@ final class Snapshot implements Model {
         LocalDate reached = Periods.date(
                         run.work(), "SELECT max(reached) FROM " + run.work().name(progress))
                 .orElseGet(this::first);
-        Affected.versions(run, selection).ifPresent(affected -> restate(run, affected, reached));
+        Affected.versions(run, subject, selection).ifPresent(affected -> restate(run, affected, reached));
         advance(run, reached);
     }
 

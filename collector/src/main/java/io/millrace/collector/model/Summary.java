@@ -23,6 +23,7 @@ final class Summary implements Model {
     private final Dialect dialect;
     private final Outputs groups;
     private final Outputs stored;
+    private final List<String> perGroup;
     private final List<String> perRow = new ArrayList<>();
     private final Table membership;
 
@@ -37,6 +38,7 @@ final class Summary implements Model {
         stored = new Outputs(subject);
         stored.addAll(groups);
         stored.addAll(aggregates);
+        perGroup = aggregates.expressions();
         perRow.addAll(groups.expressions());
         aggregates.expressions().forEach(aggregate -> perRow.addAll(Aggregates.arguments(aggregate)));
         membership = subject.own("groups");
@@ -113,7 +115,7 @@ final class Summary implements Model {
 
     /** Follows the run's changes, and returns a table of the groups that they touched, under the groups' own names. */
     Optional<String> regroup(Run run) {
-        List<String> affected = Affected.rows(run, selection, null);
+        List<String> affected = Affected.rows(run, subject, selection, null);
         if (affected.isEmpty()) {
             return Optional.empty();
         }
@@ -180,7 +182,45 @@ final class Summary implements Model {
         return selection.hiddenKey().plus(hiddenGroups.names()).named(values);
     }
 
-    private void insert(Run run, String keys) {
+    /** Leaves out, and lists, the rows of each group on which an aggregate expression fails. */
+    private String withoutFailingGroups(Run run, String keys) {
+        String members = run.work().name(membership);
+        Columns key = selection.hiddenKey();
+        String candidates = run.keep("SELECT DISTINCT %s FROM %s t JOIN %s s ON %s"
+                        .formatted(hiddenGroups.list("t"), members, keys, key.match("t", "s")))
+                .sql();
+        Relation from = selection.from();
+        Evaluation evaluation = new Evaluation(
+                run,
+                subject,
+                candidates,
+                hiddenGroups,
+                table -> "%s _m_a JOIN %s _m_b ON %s JOIN %s ON %s%s"
+                        .formatted(
+                                table,
+                                members,
+                                Columns.same(dialect, hiddenGroups.each("_m_b"), hiddenGroups.each("_m_a")),
+                                from.sql(false),
+                                from.hasKeyOf("_m_b"),
+                                selection.joins(selection.links().size(), null)));
+        evaluation.screen(perGroup);
+        String failing = "SELECT %s, s._m_reason FROM %s t JOIN (%s) s ON %s"
+                .formatted(
+                        key.list("t"),
+                        members,
+                        evaluation.failures().orElseThrow(),
+                        Columns.same(dialect, hiddenGroups.each("t"), hiddenGroups.each("s")));
+        Rejects.of(subject, selection).add(run.work(), "", failing);
+        return run.keep("SELECT %1$s FROM %2$s EXCEPT SELECT %1$s FROM (%3$s) failing"
+                        .formatted(key.list(), keys, failing))
+                .sql();
+    }
+
+    /** Aggregates whole groups, given the keys of their rows. */
+    private void insert(Run run, String rows) {
+        Rejects.of(subject, selection).clear(run.work(), rows);
+        boolean screened = run.isScreened(subject, Screening.Depth.GROUPS) && !groups.isEmpty() && !perGroup.isEmpty();
+        String keys = screened ? withoutFailingGroups(run, rows) : rows;
         run.counts(subject).inserted += run.work()
                 .run("INSERT INTO %s (%s) %s"
                         .formatted(subject.sql(), stored.columns().list(), aggregate(selection.rowsOf(keys, null))));

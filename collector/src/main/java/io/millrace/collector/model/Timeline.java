@@ -2,6 +2,7 @@ package io.millrace.collector.model;
 
 import io.millrace.collector.warehouse.Columns;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** Cuts members' pasts into stretches within which no row that they are computed from changes. */
 final class Timeline {
@@ -14,8 +15,8 @@ final class Timeline {
         return selection.hiddenKey().plus(CARRIED);
     }
 
-    /** Each member's stretches from its {@code _m_start} on. There are none while its row does not exist. */
-    static String stretches(Run run, Selection selection, String starts) {
+    /** Each member's stretches from its {@code _m_start} on. There are none while its row does not exist, and those for which a join's key cannot be computed go to {@code failures}. */
+    static String stretches(Run run, Subject subject, Selection selection, String starts, Consumer<String> failures) {
         Relation from = selection.from();
         String key = selection.hiddenKey().list();
         String stretches = run.keep("""
@@ -29,6 +30,14 @@ final class Timeline {
                 .sql();
         for (int place = 0; place < selection.links().size(); place++) {
             Selection.Link link = selection.links().get(place);
+            if (run.isScreened(subject, Screening.Depth.ROWS) && !link.isPlain()) {
+                int before = place;
+                Evaluation keys = new Evaluation(
+                        run, subject, stretches, columns(selection), table -> selection.versionsOf(table, before));
+                stretches =
+                        keys.select(columns(selection).list("_m_a"), link.by()).sql();
+                keys.failures().ifPresent(failures);
+            }
             String cuts = """
                     SELECT _m_a.*, CASE WHEN _m_ends._m_end = 0 THEN %1$s._m_from ELSE %1$s._m_to END AS _m_cut
                     FROM %2$s JOIN %3$s ON %4$s AND %1$s._m_to > _m_a._m_at AND %1$s._m_from < _m_a._m_until

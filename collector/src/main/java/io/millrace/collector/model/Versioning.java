@@ -9,6 +9,7 @@ import io.millrace.collector.warehouse.Work;
 import io.millrace.proto.shape.Kind;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /**
  * Works out affected members' versions again from history, starting just before each one's earliest change, and merges
@@ -112,8 +113,21 @@ final class Versioning {
 
     private Work.Filled versions(Run run, String starts, boolean listRejects) {
         Columns carried = Timeline.columns(selection);
+        Consumer<String> rejects = failures -> {
+            if (listRejects) {
+                Rejects.of(subject, selection)
+                        .add(
+                                run.work(),
+                                "",
+                                "SELECT * FROM (" + failures + ") failed WHERE _m_until = " + subject.end());
+            }
+        };
         Evaluation evaluation = new Evaluation(
-                run, subject, Timeline.stretches(run, selection, starts), carried, selection::versionsOf);
+                run,
+                subject,
+                Timeline.stretches(run, subject, selection, starts, rejects),
+                carried,
+                selection::versionsOf);
         Outputs computed = attributes.computed();
         String states = evaluation
                 .where(selection.where())
@@ -121,15 +135,7 @@ final class Versioning {
                         carried.list("_m_a") + (computed.isEmpty() ? "" : ", " + computed.select()),
                         computed.expressions())
                 .sql();
-        if (listRejects) {
-            evaluation
-                    .failures()
-                    .ifPresent(failures -> Rejects.of(subject, selection)
-                            .add(
-                                    run.work(),
-                                    "",
-                                    "SELECT * FROM (" + failures + ") failed WHERE _m_until = " + subject.end()));
-        }
+        evaluation.failures().ifPresent(rejects);
         return run.keep(attributes.versions(states));
     }
 

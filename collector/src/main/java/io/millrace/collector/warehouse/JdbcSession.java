@@ -59,7 +59,16 @@ public abstract class JdbcSession implements Session {
     @Override
     public final RowSink bulk(Table table, List<StoredColumn> columns) {
         ensureBegun();
-        RowSink sink = sinks.open(table, List.copyOf(columns));
+        return guarded(table, sinks.open(table, List.copyOf(columns)));
+    }
+
+    @Override
+    public final RowSink bulkIntoNew(Table table, List<StoredColumn> columns) {
+        ensureBegun();
+        return guarded(table, sinks.openNew(table, List.copyOf(columns)));
+    }
+
+    private RowSink guarded(Table table, RowSink sink) {
         long own = transaction;
         return (bytes, offset, length) -> {
             if (own != transaction) {

@@ -27,6 +27,9 @@ public interface Session extends AutoCloseable {
      */
     RowSink bulk(Table table, List<StoredColumn> columns);
 
+    /** As {@link #bulk}, for a table that this transaction created, which an engine may fill with less work. */
+    RowSink bulkIntoNew(Table table, List<StoredColumn> columns);
+
     /** Reads a whole table back as cells, in bounded memory. The sink must not use this session. */
     void scan(Table table, List<StoredColumn> columns, RowSink sink);
 

@@ -17,11 +17,11 @@ final class BinaryCopy {
     private BinaryCopy() {}
 
     /** @param target a table and its columns, as SQL */
-    static CopyIn start(Connection connection, String target) throws SQLException {
+    static CopyIn start(Connection connection, String target, boolean frozen) throws SQLException {
         CopyIn copy = connection
                 .unwrap(PGConnection.class)
                 .getCopyAPI()
-                .copyIn("COPY " + target + " FROM STDIN (FORMAT binary)");
+                .copyIn("COPY " + target + " FROM STDIN (FORMAT binary, FREEZE " + frozen + ")");
         copy.writeToCopy(HEADER, 0, HEADER.length);
         return copy;
     }

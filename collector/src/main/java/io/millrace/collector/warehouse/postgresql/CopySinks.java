@@ -43,7 +43,13 @@ final class CopySinks implements Sinks {
 
     @Override
     public RowSink open(Table table, List<StoredColumn> columns) {
-        return new Sink(table, columns);
+        return new Sink(table, columns, false);
+    }
+
+    /** Frozen rows need no second write, by the index build or by a vacuum. */
+    @Override
+    public RowSink openNew(Table table, List<StoredColumn> columns) {
+        return new Sink(table, columns, !dialect.needsCarrier(columns));
     }
 
     @Override
@@ -76,7 +82,7 @@ final class CopySinks implements Sinks {
                     ? scratch.empty(CopySinks.class.getName(), dialect.selectCarriers(sink.columns))
                     : sink.table;
             String target = dialect.name(landing) + " (" + dialect.names(sink.columns) + ")";
-            stream = new Stream(sink, landing, BinaryCopy.start(connection, target));
+            stream = new Stream(sink, landing, BinaryCopy.start(connection, target, sink.frozen));
         }
         send(stream);
     }
@@ -107,10 +113,12 @@ final class CopySinks implements Sinks {
 
     private final class Sink implements RowSink {
         private final Table table;
+        private final boolean frozen;
         private final List<StoredColumn> columns;
         private final RowBuffer rows = new RowBuffer();
 
-        Sink(Table table, List<StoredColumn> columns) {
+        Sink(Table table, List<StoredColumn> columns, boolean frozen) {
+            this.frozen = frozen;
             this.table = table;
             this.columns = columns;
         }
