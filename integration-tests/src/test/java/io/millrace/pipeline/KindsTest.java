@@ -157,4 +157,13 @@ class KindsTest extends PipelineTest {
         rig.catchUp();
         expect("SELECT count(ratio), (SELECT count(*) FROM millrace.rejects) FROM dw.s", "2|0");
     }
+
+    @Test
+    void aFromOrAKeyThatNamesNoModelIsRefusedWithItsFix() {
+        rig.config = "models: {f: {kind: fact, from: sale}}";
+        assertThatThrownBy(rig::sync).hasMessageContainingAll("line 1", "write source.table");
+        rig.config =
+                "models: {dim_d: {kind: calendar}, f: {kind: fact, from: src.sale, keys: {k: {dimension: dim_e, by: id}}}}";
+        assertThatThrownBy(rig::sync).hasMessageContainingAll("line 1", "Did you mean dim_d?");
+    }
 }

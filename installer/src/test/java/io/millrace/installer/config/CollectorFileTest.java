@@ -79,7 +79,6 @@ class CollectorFileTest {
             models: {f: {kind: fact, from: s.t, at: coalesce(a, b)}}                 | holds a comma
             models: {f: {kind: fact, from: s.t, columns: [a, A]}}                    | used twice
             models: {f: {kind: fact, from: s.t}, F: {kind: fact, from: s.t}}         | used twice
-            models: {f: {kind: fact, from: t}}                                       | source.table
             models: {f: {from: s.t}}                                                 | kind is missing
             models: {f: {kind: dimention}}                                           | Did you mean dimension?
             models: {d: {kind: dimension, from: s.t, at: a}}                         | no such setting
