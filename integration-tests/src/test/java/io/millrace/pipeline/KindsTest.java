@@ -130,7 +130,7 @@ class KindsTest extends PipelineTest {
     }
 
     @Test
-    void aRowWhoseJoinKeyCannotBeComputedStopsNothing() {
+    void aRowWhoseJoinKeyCannotBeComputedIsQuarantinedInPostgresql() {
         commit(
                 "CREATE TABLE band (id int PRIMARY KEY, label text); INSERT INTO band VALUES (10, 'ten'); UPDATE sale SET price = 'n/a' WHERE id = 2");
         rig.config = """
@@ -139,6 +139,10 @@ class KindsTest extends PipelineTest {
                   f: {kind: fact, from: src.sale, join: {band: {from: src.band, by: CAST(price AS int)}}, columns: [label]}""";
         rig.sync();
         commit("UPDATE band SET label = 'X'");
+        if (engine == Engine.DUCKDB) {
+            assertThat(rig.troubledModels()).hasSize(2).allMatch(problem -> problem.contains("'n/a'"));
+            return;
+        }
         assertThat(rig.troubledModels()).isEmpty();
         expect("SELECT id, label FROM dw.f ORDER BY id", "1|X", "3|NULL");
         expect("SELECT id, label FROM dw.dim_s WHERE is_current AND s_key <> 0 ORDER BY id", "1|X", "3|NULL");
@@ -146,13 +150,16 @@ class KindsTest extends PipelineTest {
     }
 
     @Test
-    void aGroupWhoseRatioCannotBeComputedStopsNoOtherGroup() {
+    void aGroupWhoseRatioCannotBeComputedIsQuarantinedInPostgresql() {
         rig.config =
                 "models: {s: {kind: summary, from: src.sale, group: [shop], columns: {ratio: 12 % (count(*) - 1)}}}";
+        if (engine == Engine.DUCKDB) {
+            assertThat(rig.troubledModels()).singleElement().asString().containsIgnoringCase("zero");
+            return;
+        }
         assertThat(rig.troubledModels()).isEmpty();
-        // DuckDB gives NULL where PostgreSQL fails.
-        expect("SELECT shop, ratio FROM dw.s WHERE ratio IS NOT NULL", "a|0");
-        expect("SELECT count(*) FROM millrace.rejects", engine == Engine.POSTGRESQL ? "1" : "0");
+        expect("SELECT shop, ratio FROM dw.s", "a|0");
+        expect("SELECT row_key FROM millrace.rejects", "id=3");
         commit("INSERT INTO sale (id) VALUES (4)");
         rig.catchUp();
         expect("SELECT count(ratio), (SELECT count(*) FROM millrace.rejects) FROM dw.s", "2|0");

@@ -5,6 +5,7 @@ models:
   fact_transfer:
     kind: fact
     from: shop.pgbench_history
+    at: mtime
     keys:
       teller_key: {dimension: dim_teller, by: tid}
     columns: [bid, aid, delta, mtime]

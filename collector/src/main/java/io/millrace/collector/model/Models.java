@@ -126,6 +126,7 @@ public final class Models {
             Work work, ModelGraph models, boolean retrying, Set<String> rebuilding, Transaction transaction) {
         screening.expire(WHILE);
         Map<String, ModelFailure> failures = new HashMap<>();
+        Map<String, ModelFailure> firstFailures = new HashMap<>();
         long startNanos = System.nanoTime();
         for (boolean again = false; ; again = true) {
             boolean isRepeat = again;
@@ -133,8 +134,10 @@ public final class Models {
                 undoOnFailure(work, () -> once(work, models, transaction, isRepeat, failures, retrying, rebuilding));
                 break;
             } catch (ModelFailure e) {
+                // If screening does not help, the user needs the first failure, not the screening's.
+                ModelFailure first = firstFailures.computeIfAbsent(e.model(), model -> e);
                 boolean worthScreening = e.fault() == ModelFailure.Cause.VALUE && screening.deepen(e.model());
-                if (!worthScreening && failures.put(e.model(), e) != null) {
+                if (!worthScreening && failures.put(e.model(), first) != null) {
                     throw e;
                 }
             }
