@@ -15,17 +15,13 @@ import java.time.Instant;
 import java.util.Optional;
 
 /**
- * The agent and the collector as processes, with default settings and mutual TLS. A JVM goes on starting for its first
- * seconds of work, so unless asked to start cold they first carry another table. The agent is then stopped and continued
- * by signals.
+ * The agent and the collector as processes, with default settings and mutual TLS. After a {@link WarmUp} the agent is
+ * stopped and continued by signals.
  */
 final class MillraceContender implements Contender {
     static final String NAME = "Millrace";
 
     private static final String CAPTURING = " INFO capturing ";
-
-    private static final int WARM_UP_ROWS = 200_000;
-    private static final int WARM_UP_TRANSACTIONS = 10_000;
 
     /** How often an agent looks for new tables. Once this has passed, it looks as soon as it continues. */
     private static final Duration LOOK = Duration.ofSeconds(5);
@@ -86,22 +82,16 @@ final class MillraceContender implements Contender {
     }
 
     private void warmUp() throws Exception {
-        sourceServer
-                .database()
-                .execute(String.join(
-                        ";\n",
-                        "CREATE SCHEMA warm_up; SET search_path = warm_up",
-                        Scripts.read(Orders.class, "table.sql"),
-                        Scripts.read(Orders.class, "workload.sql"),
-                        "CALL fill(" + WARM_UP_ROWS + ")"));
+WarmUp.create(sourceServer);
+WarmUp.fill(sourceServer);
         Files.writeString(folder.resolve("agent.yaml"), "tables: {'*.*': {}}\n", StandardOpenOption.APPEND);
         launch();
         Orders copy = new Orders(target.server(), "shop.warm_up__orders");
         await(() -> isLoaded("warm_up__orders"));
         agent.signal("STOP");
-        Orders.trade(sourceServer, "warm_up", WARM_UP_ROWS, WARM_UP_TRANSACTIONS);
+        WarmUp.trade(sourceServer);
         agent.signal("CONT");
-        await(() -> copy.has(Orders.newestAfter(WARM_UP_ROWS, WARM_UP_TRANSACTIONS)));
+        await(() -> WarmUp.hasTraded(copy));
         await(() -> !sourceServer.finds("SELECT FROM millrace_shop.changes"));
         copy.settle();
         stop();

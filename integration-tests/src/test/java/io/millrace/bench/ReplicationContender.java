@@ -14,6 +14,12 @@ final class ReplicationContender implements Contender {
     private final Orders source = Orders.source(new Server("wal_level=logical"));
     private final Orders target = Orders.empty(new Server("wal_retrieve_retry_interval=200ms"));
 
+    ReplicationContender(Settings settings) throws InterruptedException {
+        if (!settings.cold) {
+            warmUp();
+        }
+    }
+
     @Override
     public String name() {
         return NAME;
@@ -33,7 +39,7 @@ final class ReplicationContender implements Contender {
     public Instant start() throws InterruptedException {
         Server subscriber = target.server();
         if (!subscriber.finds("SELECT FROM pg_subscription")) {
-            subscribe();
+            subscribe("orders");
         }
         subscriber.execute("ALTER SUBSCRIPTION bench ENABLE");
         await(() -> subscriber.finds(WORKER));
@@ -62,9 +68,25 @@ final class ReplicationContender implements Contender {
         source.server().close();
     }
 
-    private void subscribe() {
+    private void warmUp() throws InterruptedException {
+        Orders copy = new Orders(target.server(), WarmUp.SCHEMA + ".orders");
+        WarmUp.create(source.server());
+        WarmUp.create(target.server());
+        WarmUp.fill(source.server());
+        subscribe(copy.table());
+        start();
+        stop();
+        WarmUp.trade(source.server());
+        start();
+        await(() -> WarmUp.hasTraded(copy));
+        target.server().execute("DROP SUBSCRIPTION bench");
+        source.server().execute("DROP PUBLICATION bench");
+        copy.settle();
+    }
+
+    private void subscribe(String table) {
         TestDatabase publisher = source.server().database().asSuperuser();
-        source.server().execute("CREATE PUBLICATION bench FOR TABLE orders");
+        source.server().execute("CREATE PUBLICATION bench FOR TABLE " + table);
         target.server().execute("""
                 CREATE SUBSCRIPTION bench CONNECTION 'host=127.0.0.1 port=%d dbname=%s user=%s password=%s'
                 PUBLICATION bench WITH (binary = true, enabled = false)""".formatted(
