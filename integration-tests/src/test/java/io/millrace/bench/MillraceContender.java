@@ -5,7 +5,6 @@ import com.google.common.io.RecursiveDeleteOption;
 import io.millrace.testing.Deployment;
 import io.millrace.testing.Programs;
 import io.millrace.testing.Run;
-import io.millrace.testing.Scripts;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,6 +35,7 @@ final class MillraceContender implements Contender {
     private final Deployment deployment;
     private Run collector;
     private Run agent;
+    private boolean hasMirrors;
     private Duration startUp = Duration.ZERO;
     private Instant stopped = Instant.EPOCH;
 
@@ -82,8 +82,8 @@ final class MillraceContender implements Contender {
     }
 
     private void warmUp() throws Exception {
-WarmUp.create(sourceServer);
-WarmUp.fill(sourceServer);
+        WarmUp.create(sourceServer);
+        WarmUp.fill(sourceServer);
         Files.writeString(folder.resolve("agent.yaml"), "tables: {'*.*': {}}\n", StandardOpenOption.APPEND);
         launch();
         Orders copy = new Orders(target.server(), "shop.warm_up__orders");
@@ -93,7 +93,7 @@ WarmUp.fill(sourceServer);
         agent.signal("CONT");
         await(() -> WarmUp.hasTraded(copy));
         await(() -> !sourceServer.finds("SELECT FROM millrace_shop.changes"));
-        copy.settle();
+        WarmUp.end(copy);
         stop();
     }
 
@@ -134,7 +134,8 @@ WarmUp.fill(sourceServer);
     }
 
     private boolean isLoaded(String mirror) {
-        return target.server().hasTable("millrace.mirrors")
+        hasMirrors = hasMirrors || target.server().hasTable("millrace.mirrors");
+        return hasMirrors
                 && target.server()
                         .finds("SELECT FROM millrace.mirrors WHERE state = 'CURRENT' AND indexed AND mirror = '"
                                 + mirror + "'");

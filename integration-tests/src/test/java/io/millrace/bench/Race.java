@@ -16,8 +16,8 @@ final class Race {
 
     static void run(String title, Settings settings, Course course) throws Exception {
         Report report = new Report(title);
-        List<Callable<Contender>> order =
-                new ArrayList<>(List.of(() -> new MillraceContender(settings), () -> new ReplicationContender(settings)));
+        List<Callable<Contender>> order = new ArrayList<>(
+                List.of(() -> new MillraceContender(settings), () -> new ReplicationContender(settings)));
         for (int run = 0; run < settings.runs; run++) {
             for (Callable<Contender> next : order) {
                 try (Contender contender = next.call()) {

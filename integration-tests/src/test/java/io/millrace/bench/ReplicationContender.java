@@ -81,7 +81,7 @@ final class ReplicationContender implements Contender {
         await(() -> WarmUp.hasTraded(copy));
         target.server().execute("DROP SUBSCRIPTION bench");
         source.server().execute("DROP PUBLICATION bench");
-        copy.settle();
+        WarmUp.end(copy);
     }
 
     private void subscribe(String table) {

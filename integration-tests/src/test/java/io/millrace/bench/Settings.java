@@ -31,7 +31,9 @@ final class Settings {
             description = "Leave a flight recording of each service beside its logs. It slows them.")
     boolean profile;
 
-    @Option(names = "--cold", description = "Skip the warm-up: new servers, and Millrace with no class loaded or compiled.")
+    @Option(
+            names = "--cold",
+            description = "Skip the warm-up: new servers, and Millrace with no class loaded or compiled.")
     boolean cold;
 
     long tableRows() {

@@ -3,13 +3,13 @@ package io.millrace.bench;
 import io.millrace.testing.Scripts;
 
 /**
- * A smaller table that each contender carries before its trial. A JVM goes on starting for its first seconds of work, and
+ * A table that each contender carries before its trial. A JVM goes on starting for its first seconds of work, and
  * a new server has yet to touch its memory and make its WAL files.
  */
 final class WarmUp {
     static final String SCHEMA = "warm_up";
 
-    private static final int ROWS = 200_000;
+    private static final int ROWS = 1_000_000;
     private static final int TRANSACTIONS = 10_000;
 
     private WarmUp() {}
@@ -33,5 +33,11 @@ final class WarmUp {
 
     static boolean hasTraded(Orders copy) {
         return copy.has(Orders.newestAfter(ROWS, TRANSACTIONS));
+    }
+
+    /** Empties the copy, so that the trial gets the buffers that this has touched, as on a server that is in use. */
+    static void end(Orders copy) throws InterruptedException {
+        copy.server().execute("TRUNCATE " + copy.table());
+        copy.server().settle();
     }
 }

@@ -28,6 +28,9 @@ final class Store implements AutoCloseable {
 
     private static final long MIN_BLOB_BYTES = 4096;
 
+    /** The disk works while a step is being read, so its sync has little to wait for. */
+    private static final long WRITE_BEHIND_BYTES = 1 << 20;
+
     private final Path folder;
     private final Options options;
     private final WriteOptions unsynced;
@@ -51,6 +54,7 @@ final class Store implements AutoCloseable {
                 .setWriteBufferSize(MEMTABLE_BYTES)
                 .setMaxWriteBufferNumber(2)
                 .setRecycleLogFileNum(2)
+                .setWalBytesPerSync(WRITE_BEHIND_BYTES)
                 .setCompressionType(CompressionType.NO_COMPRESSION)
                 .setTableFormatConfig(new BlockBasedTableConfig().setNoBlockCache(true))
                 .setMaxOpenFiles(64)

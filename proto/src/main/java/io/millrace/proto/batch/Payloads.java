@@ -18,7 +18,7 @@ public final class Payloads {
     public static final int MAX_BYTES = MAX_ROW_BYTES + 4 * TARGET_BYTES;
 
     /** One of zstd's fast levels: the agent shares its cores with a production database. */
-    private static final int LEVEL = -1;
+    private static final int LEVEL = -3;
 
     private Payloads() {}
 

@@ -1,6 +1,9 @@
 package io.millrace.proto.row;
 
-/** Numbers within byte arrays. Shifts are quick from the first row; a VarHandle is only once it is fully optimized. */
+/**
+ * Numbers within byte arrays. Shifts are quick from the first row; a VarHandle is only once it is fully optimized. Each
+ * method is short enough for the quick compiler to inline.
+ */
 public final class BigEndian {
     private BigEndian() {}
 
@@ -9,10 +12,7 @@ public final class BigEndian {
     }
 
     public static int getInt(byte[] bytes, int at) {
-        return (bytes[at] << 24)
-                | ((bytes[at + 1] & 0xFF) << 16)
-                | ((bytes[at + 2] & 0xFF) << 8)
-                | (bytes[at + 3] & 0xFF);
+        return (getShort(bytes, at) << 16) | (char) getShort(bytes, at + 2);
     }
 
     public static long getLong(byte[] bytes, int at) {
@@ -25,10 +25,8 @@ public final class BigEndian {
     }
 
     public static void setInt(byte[] bytes, int at, int value) {
-        bytes[at] = (byte) (value >> 24);
-        bytes[at + 1] = (byte) (value >> 16);
-        bytes[at + 2] = (byte) (value >> 8);
-        bytes[at + 3] = (byte) value;
+        setShort(bytes, at, (short) (value >> 16));
+        setShort(bytes, at + 2, (short) value);
     }
 
     public static void setLong(byte[] bytes, int at, long value) {

@@ -60,13 +60,20 @@ public final class RowBuffer {
 
     /** Adds {@code count} bytes for the caller to fill, and returns where they start. */
     public int reserve(int count) {
-        int at = size;
-        if (count > bytes.length - at) {
-            int needed = Math.addExact(at, count);
-            bytes = Arrays.copyOf(bytes, Math.max(needed, (int) Math.min(2L * bytes.length, MAX_CAPACITY)));
+        if (count > bytes.length - size) {
+            grow(count);
         }
-        size = at + count;
-        return at;
+        return advance(count);
+    }
+
+    private int advance(int count) {
+        size += count;
+        return size - count;
+    }
+
+    private void grow(int count) {
+        int needed = Math.addExact(size, count);
+        bytes = Arrays.copyOf(bytes, Math.max(needed, (int) Math.min(2L * bytes.length, MAX_CAPACITY)));
     }
 
     public RowBuffer putByte(int value) {

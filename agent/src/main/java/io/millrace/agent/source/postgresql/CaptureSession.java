@@ -10,6 +10,7 @@ import io.millrace.proto.shape.TableName;
 import java.sql.Connection;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +32,10 @@ final class CaptureSession implements AutoCloseable {
     private final Connection connection;
     private final Server server;
     private final Catalog catalog;
+
+    /** Of the tables being read, so that each range need not start slowly. */
+    private final Map<TableName, Pace> paces = new HashMap<>();
+
     private @Nullable ChangeLog log;
 
     CaptureSession(Pool pool, SqlText sql, LogVacuum vacuum) {
@@ -68,6 +73,7 @@ final class CaptureSession implements AutoCloseable {
 
     Step open(ChangeLog changes, List<TableName> captured, Set<TableName> toRead) {
         changes.purgeSweep();
+        paces.keySet().retainAll(toRead);
         while (true) {
             Set<TableName> locked = Patience.retry(
                     connection,
@@ -77,7 +83,7 @@ final class CaptureSession implements AutoCloseable {
             ChangeLog.Opening opening = changes.open();
             Map<TableName, Catalog.Entry> entries = catalog.read(captured);
             if (toRead.stream().filter(entries::containsKey).allMatch(locked::contains)) {
-                return new PostgresStep(connection, server, changes, opening, entries);
+                return new PostgresStep(connection, server, changes, opening, entries, paces);
             }
             // A table came into being between the locks and the snapshot.
             Sql.run(connection::rollback);

@@ -12,7 +12,6 @@ import io.millrace.proto.row.RowSink;
 import io.millrace.proto.shape.TableName;
 import java.sql.Connection;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +29,7 @@ final class PostgresStep implements Step {
     private final ChangeLog.Opening opening;
     private final Map<TableName, Catalog.Entry> entries;
     private final Map<TableName, Table> tables = new LinkedHashMap<>();
-    private final Map<TableName, Pace> paces = new HashMap<>();
+    private final Map<TableName, Pace> paces;
     private final Position next;
     private boolean ended;
 
@@ -39,7 +38,9 @@ final class PostgresStep implements Step {
             Server server,
             ChangeLog log,
             ChangeLog.Opening opening,
-            Map<TableName, Catalog.Entry> entries) {
+            Map<TableName, Catalog.Entry> entries,
+            Map<TableName, Pace> paces) {
+        this.paces = paces;
         this.connection = connection;
         this.server = server;
         this.log = log;
@@ -77,6 +78,9 @@ final class PostgresStep implements Step {
         Description table = requireNonNull(entries.get(name), "the table is not in this step")
                 .description();
         boolean bag = table.shape().isBag();
+        if (cursor.isEmpty()) {
+            paces.remove(name);
+        }
         Pace pace = paces.computeIfAbsent(name, unused -> bag ? Pace.ofPages() : Pace.ofRows());
         try {
             return bag
