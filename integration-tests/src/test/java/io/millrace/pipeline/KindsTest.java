@@ -130,7 +130,7 @@ class KindsTest extends PipelineTest {
     }
 
     @Test
-    void aRowWhoseJoinKeyCannotBeComputedIsQuarantinedInPostgresql() {
+    void aRowWhoseJoinKeyCannotBeComputedIsQuarantined() {
         commit(
                 "CREATE TABLE band (id int PRIMARY KEY, label text); INSERT INTO band VALUES (10, 'ten'); UPDATE sale SET price = 'n/a' WHERE id = 2");
         rig.config = """
@@ -139,10 +139,6 @@ class KindsTest extends PipelineTest {
                   f: {kind: fact, from: src.sale, join: {band: {from: src.band, by: CAST(price AS int)}}, columns: [label]}""";
         rig.sync();
         commit("UPDATE band SET label = 'X'");
-        if (engine == Engine.DUCKDB) {
-            assertThat(rig.troubledModels()).hasSize(2).allMatch(problem -> problem.contains("'n/a'"));
-            return;
-        }
         assertThat(rig.troubledModels()).isEmpty();
         expect("SELECT id, label FROM dw.f ORDER BY id", "1|X", "3|NULL");
         expect("SELECT id, label FROM dw.dim_s WHERE is_current AND s_key <> 0 ORDER BY id", "1|X", "3|NULL");

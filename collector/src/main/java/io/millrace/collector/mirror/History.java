@@ -110,7 +110,8 @@ final class History {
         work.run(dialect.update(
                 mirror.historyTable(),
                 Map.of(Added.VALID_TO.name(), "s._m_at", Added.IS_CURRENT.name(), "FALSE"),
-                "(SELECT %1$s, min(_m_at) AS _m_at FROM %2$s GROUP BY %1$s)".formatted(key.list(), versions.sql()),
+                "(SELECT %1$s, min(_m_at) AS _m_at FROM %2$s GROUP BY %1$s ORDER BY %1$s)"
+                        .formatted(key.list(), versions.sql()),
                 Columns.equal(historyKey.each("t"), key.each("s")) + " AND t.valid_to = " + end));
         work.run("""
                 INSERT INTO %s (%s, valid_from, valid_to, is_current)

@@ -150,10 +150,7 @@ final class Attributes {
         return layer(
                 values,
                 "%s s LEFT JOIN %s d ON %s AND d.valid_from = s._m_latest"
-                        .formatted(
-                                states,
-                                subject.sql(),
-                                Columns.equal(key.each("d"), key.hidden().each("s"))));
+                        .formatted(states, subject.sql(), key.matchHidden("d", "s")));
     }
 
     private String withOverwritten(String states) {

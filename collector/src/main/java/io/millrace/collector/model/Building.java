@@ -35,7 +35,7 @@ final class Building {
         if (fresh) {
             work.run("DROP TABLE IF EXISTS " + work.name(table));
             work.createLike(table, model.template());
-            if (model instanceof Dimension || model instanceof Fact) {
+            if (model.updatesRows()) {
                 work.run(dialect.expectUpdates(table));
             }
         } else {
@@ -61,8 +61,7 @@ final class Building {
     }
 
     private void compute(boolean recomputing, List<String> toFill, Runnable follow) {
-        if (!recomputing && model instanceof Dimension) {
-            // Versions from here on must see the new columns, and those before must not be split by them.
+        if (!recomputing && model.fillsBeforeFollowing()) {
             model.fill(run, toFill);
             follow.run();
         } else {
@@ -84,7 +83,7 @@ final class Building {
         edit.removed(Sort.INDEX).forEach(index -> work.run(dialect.dropIndex(table, index)));
         edit.wanted().forEach((name, type) -> {
             if (!edit.existing().containsKey(name)) {
-                work.run("ALTER TABLE %s ADD COLUMN %s %s".formatted(work.name(table), dialect.quote(name), type));
+                work.addColumn(table, name, type);
             }
         });
         for (String name : edit.retyped()) {

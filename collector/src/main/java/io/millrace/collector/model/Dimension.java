@@ -90,15 +90,16 @@ final class Dimension implements Target {
     }
 
     @Override
+    public boolean updatesRows() {
+        return true;
+    }
+
+    @Override
     public void follow(Run run) {
         List<String> versions = new ArrayList<>();
         Affected.versions(run, subject, selection).ifPresent(affected -> {
             String join = "JOIN %s a ON %s"
-                    .formatted(
-                            versioning.redo(run, affected),
-                            Columns.equal(
-                                    members.key().each("t"),
-                                    members.key().hidden().each("a")));
+                    .formatted(versioning.redo(run, affected), members.key().matchHidden("t", "a"));
             versions.add(join);
             run.changed(
                     subject, "SELECT t.%s AS _m_k1 FROM %s t %s".formatted(members.surrogate(), subject.sql(), join));
@@ -111,6 +112,12 @@ final class Dimension implements Target {
         members.addUnknown(run);
         versioning.redo(run, versioning.everyMember());
         refreshAllOutriggers(run);
+    }
+
+    /** Versions from here on must see the new columns, and those before must not be split by them. */
+    @Override
+    public boolean fillsBeforeFollowing() {
+        return true;
     }
 
     @Override

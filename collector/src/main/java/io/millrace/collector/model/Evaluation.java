@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /**
  * Runs a user's expressions on candidate rows, and on no others. They stand only in select lists, since a planner may try
@@ -22,6 +23,7 @@ final class Evaluation {
     private final UnaryOperator<String> from;
     private final List<String> failures = new ArrayList<>();
     private String candidates;
+    private List<String> joinKeys = List.of();
 
     /**
      * Prepares to evaluate.
@@ -37,8 +39,17 @@ final class Evaluation {
         this.from = from;
     }
 
+    /** Takes in what a selection's joins compute, and its {@code where}. */
+    Evaluation within(Selection selection) {
+        joinKeys = selection.links().stream()
+                .filter(link -> !link.isPlain())
+                .flatMap(link -> link.by().stream())
+                .toList();
+        return where(selection.where());
+    }
+
     /** Keeps the candidates that meet a condition, if there is one. */
-    Evaluation where(Optional<String> condition) {
+    private Evaluation where(Optional<String> condition) {
         condition.ifPresent(sql -> {
             String judged = select(
                             carried.list("_m_a") + ", CASE WHEN " + sql + " THEN 1 ELSE 0 END AS _m_in", List.of(sql))
@@ -51,10 +62,16 @@ final class Evaluation {
 
     /** Stores a select list's values for the candidates on which none of {@code tried} fails. */
     Work.Filled select(String selectList, List<String> tried) {
-        if (run.isScreened(subject, Screening.Depth.ROWS) && !tried.isEmpty()) {
-            screen(tried);
+        return run.keep(query(selectList, tried));
+    }
+
+    /** The same as a query, whose columns the caller may use only in select lists and to find rows by key. */
+    String query(String selectList, List<String> tried) {
+        List<String> all = Stream.concat(joinKeys.stream(), tried.stream()).toList();
+        if (run.isScreened(subject, Screening.Depth.ROWS) && !all.isEmpty()) {
+            screen(all);
         }
-        return run.keep("SELECT " + selectList + " FROM " + from.apply(candidates));
+        return "SELECT " + selectList + " FROM " + from.apply(candidates);
     }
 
     /** A query for the candidates that were set aside, each with {@code _m_reason}. */

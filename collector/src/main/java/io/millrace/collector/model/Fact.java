@@ -1,7 +1,5 @@
 package io.millrace.collector.model;
 
-import static java.util.stream.Collectors.joining;
-
 import io.millrace.collector.ModelConfig;
 import io.millrace.collector.mirror.Mirror;
 import io.millrace.collector.warehouse.Columns;
@@ -13,25 +11,18 @@ import io.millrace.proto.shape.Kind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 /** A fact: an affected row is computed again from its tables, and looks up the versions that were valid at its time. */
 final class Fact implements Model {
     private static final String AT = "_at";
 
-    /**
-     * A key of this fact.
-     *
-     * @param by the computed columns that hold its member
-     * @param at the stored column that holds its time, or null if it names the latest version or needs no time
-     */
-    private record Key(Lookup lookup, Columns by, @Nullable String at) {}
-
     private final Subject subject;
     private final Selection selection;
     private final Dialect dialect;
-    private final List<Key> keys = new ArrayList<>();
+    private final List<FactKey> keys = new ArrayList<>();
     private final Outputs stored;
     private final Outputs computed;
 
@@ -49,7 +40,7 @@ final class Fact implements Model {
             throw subject.invalid("the rows of " + from.table() + " have no time of insertion", "Give the fact an at.");
         }
         String at = config.at() == null ? from.alias() + "._inserted_at" : instant(work, config.at());
-        joinTime = notBeforeBeginning(at);
+        joinTime = subject.notBeforeBeginning(at);
         stored.addKeyOf(from);
         computed.addKeyOf(from);
         config.keys().forEach(key -> stored.add(key.name(), Lookup.UNKNOWN));
@@ -108,62 +99,94 @@ final class Fact implements Model {
     public List<Index> indexes() {
         List<Index> indexes = new ArrayList<>(selection.indexes(false));
         indexes.add(new Index(subject.table(), key().names(), Index.Use.UNIQUE));
-        for (Key key : keys) {
-            String name = key.lookup().name();
-            indexes.add(new Index(
-                    subject.table(), key.at() == null ? List.of(name) : List.of(name, key.at()), Index.Use.PLAIN));
-        }
+        keys.stream()
+                .flatMap(key -> Stream.of(key.name(), key.at()))
+                .filter(Objects::nonNull)
+                .distinct()
+                .forEach(column -> indexes.add(new Index(subject.table(), List.of(column), Index.Use.PLAIN)));
         return indexes;
     }
 
     @Override
+    public boolean updatesRows() {
+        return true;
+    }
+
+    @Override
     public void follow(Run run) {
-        List<String> affected = Affected.rows(run, subject, selection, joinTime);
-        for (Key key : keys) {
-            run.moves(key.lookup().target())
-                    .ifPresent(moves -> affected.add("SELECT %s FROM %s t JOIN %s s ON t.%s = s._m_key%s"
-                            .formatted(
-                                    key().hidden().named(key().each("t")),
-                                    subject.sql(),
-                                    moves.sql(),
-                                    dialect.quote(key.lookup().name()),
-                                    key.at() == null ? "" : " AND t." + dialect.quote(key.at()) + " >= s._m_at")));
-        }
+        List<String> affected = new ArrayList<>();
+        Affected.rows(run, subject, selection, joinTime)
+                .forEach(rows -> affected.add("SELECT changed.*, 0 AS _m_moved FROM (" + rows + ") changed"));
+        keys.forEach(key -> key.moved(run, key()).ifPresent(affected::add));
         if (affected.isEmpty()) {
             return;
         }
-        Work.Filled changed = run.keep("SELECT DISTINCT * FROM (%s) affected ORDER BY %s"
-                .formatted(String.join(" UNION ALL ", affected), key().hidden().list()));
+        Work.Filled changed =
+                run.keep("SELECT %1$s, max(_m_moved) AS _m_moved FROM (%2$s) affected GROUP BY %1$s ORDER BY %1$s"
+                        .formatted(key().hidden().list(), String.join(" UNION ALL ", affected)));
         if (changed.rows() > 0) {
             Rejects.of(subject, selection).clear(run.work(), changed.sql());
-            merge(run, changed, compute(run, changed.sql()));
-            run.changed(subject, "SELECT * FROM " + changed.sql());
+            merge(run, changed, resolve(run, compared(compute(run, changed.sql()))));
+            run.changed(subject, "SELECT " + key().hidden().list() + " FROM " + changed.sql());
         }
     }
 
     @Override
     public void recompute(Run run) {
         run.counts(subject).deleted += run.work().run("DELETE FROM " + subject.sql());
-        Work.Filled rows = compute(
-                run,
-                run.keep("SELECT " + key().asHidden() + " FROM "
-                                + selection.from().sql(false))
-                        .sql());
-        Map<String, String> values = stored.columns().assignedFrom("r");
-        keys.forEach(key -> values.put(
-                key.lookup().name(),
-                key.lookup().resolve(run, rows.sql(), key.by().each("r"), time(key))));
-        run.counts(subject).inserted += run.work().insert(subject.table(), values, rows.sql() + " r");
+        String all = run.keep("SELECT " + key().asHidden() + ", 1 AS _m_moved FROM "
+                        + selection.from().sql(false))
+                .sql();
+        Map<String, String> values = computed.columns().assignedFrom("r");
+        keys.forEach(key -> values.put(key.name(), FactKey.NOT_KNOWN));
+        values.put("_m_stored", "0");
+        String rows = resolve(run, "SELECT " + Columns.named(dialect, values) + " FROM (" + compute(run, all) + ") r")
+                .sql();
+        // In the order of their key, rows that were written together in the source stay together.
+        run.counts(subject).inserted += run.work()
+                .insert(subject.table(), stored.columns().assignedFrom("r"), rows + " r ORDER BY " + key().list("r"));
     }
 
-    private Work.Filled compute(Run run, String candidates) {
+    /** A query for the candidates' rows. Those on which an expression fails are listed as rejects. */
+    private String compute(Run run, String candidates) {
+        Columns carried = key().hidden().plus(List.of("_m_moved"));
         Evaluation evaluation =
-                new Evaluation(run, subject, candidates, key().hidden(), table -> selection.rowsOf(table, joinTime));
-        Work.Filled rows = evaluation.where(selection.where()).select(computed.select(), computed.expressions());
+                new Evaluation(run, subject, candidates, carried, table -> selection.rowsOf(table, joinTime));
+        String rows = evaluation.within(selection).query(computed.select() + ", _m_a._m_moved", computed.expressions());
         evaluation
                 .failures()
                 .ifPresent(failures -> Rejects.of(subject, selection).add(run.work(), "", failures));
         return rows;
+    }
+
+    /** Adds to each row whether it is stored, and each stored key that is still right, or else NULL. */
+    private String compared(String rows) {
+        Map<String, String> values = computed.columns().assignedFrom("r");
+        keys.forEach(key -> values.put(key.name(), key.ifStillRight()));
+        values.put("_m_stored", "CASE WHEN " + key().each("t").get(0) + " IS NULL THEN 0 ELSE 1 END");
+        return "SELECT %s FROM (%s) r LEFT JOIN %s t ON %s"
+                .formatted(Columns.named(dialect, values), rows, subject.sql(), key().match("t", "r"));
+    }
+
+    /**
+     * Stores the rows with all their keys. They go in the order of the first versioned key's members, so that each page of that
+     * dimension, and of the fact's index on it, is visited once.
+     */
+    private Work.Filled resolve(Run run, String compared) {
+        String order = keys.stream()
+                .filter(FactKey::isTimed)
+                .findFirst()
+                .map(key -> " ORDER BY " + key.by().list())
+                .orElse("");
+        String rows = keys.stream().allMatch(FactKey::isTimed)
+                ? "(" + compared + order + ")"
+                : run.keep(compared + order).sql();
+        Map<String, String> values =
+                computed.columns().plus(List.of("_m_stored")).assignedFrom("r");
+        keys.forEach(key -> values.put(key.name(), key.find(run, rows)));
+        Work.Filled resolved = run.keep("SELECT " + Columns.named(dialect, values) + " FROM " + rows + " r");
+        keys.forEach(key -> key.inferMissing(run, resolved.sql()));
+        return resolved;
     }
 
     /** A row that stays is updated, because that writes no index unless one of its keys has changed. */
@@ -171,72 +194,25 @@ final class Fact implements Model {
         Work work = run.work();
         Counts counts = run.counts(subject);
         if (rows.rows() < changed.rows()) {
-            String gone = run.keep("SELECT * FROM %s s WHERE NOT EXISTS (SELECT 1 FROM %s r WHERE %s)"
+            String gone = run.keep("SELECT * FROM %s s WHERE NOT EXISTS (SELECT 1 FROM %s r WHERE %s) ORDER BY %s"
                             .formatted(
                                     changed.sql(),
                                     rows.sql(),
-                                    Columns.equal(
-                                            key().each("r"), key().hidden().each("s"))))
+                                    key().matchHidden("r", "s"),
+                                    key().hidden().list()))
                     .sql();
-            counts.deleted += work.run(dialect.delete(
-                    subject.table(),
-                    gone,
-                    Columns.equal(key().each("t"), key().hidden().each("s"))));
+            counts.deleted += work.run(dialect.delete(subject.table(), gone, key().matchHidden("t", "s")));
         }
         if (rows.rows() > 0) {
-            String resolved = resolve(run, rows.sql());
             Columns columns = stored.columns();
             counts.updated += work.run(dialect.update(
                     subject.table(),
                     columns.assignedFrom("s"),
-                    resolved,
-                    "s._m_stored = 1 AND " + key().match("t", "s") + " AND "
-                            + dialect.differs(columns.each("t"), columns.each("s"))));
+                    "(SELECT * FROM %s WHERE _m_stored = 1 ORDER BY %s)".formatted(rows.sql(), key().list()),
+                    key().match("t", "s") + " AND " + dialect.differs(columns.each("t"), columns.each("s"))));
             counts.inserted +=
-                    work.insert(subject.table(), columns.assignedFrom("r"), resolved + " r WHERE r._m_stored = 0");
+                    work.insert(subject.table(), columns.assignedFrom("r"), rows.sql() + " r WHERE r._m_stored = 0");
         }
-    }
-
-    /** The rows with their keys, and with whether each is stored already. Members are seldom missing, so that is asked last. */
-    private String resolve(Run run, String rows) {
-        Map<String, String> values = computed.columns().assignedFrom("r");
-        for (Key key : keys) {
-            Lookup lookup = key.lookup();
-            values.put(
-                    lookup.name(),
-                    lookup.target().isTimed()
-                            ? lookup.target().lookUp(key.by().each("r"), time(key))
-                            : lookup.resolve(run, rows, key.by().each("r"), time(key)));
-        }
-        values.put("_m_stored", "CASE WHEN " + key().each("t").get(0) + " IS NULL THEN 0 ELSE 1 END");
-        String resolved = run.keep("SELECT %s FROM %s r LEFT JOIN %s t ON %s"
-                        .formatted(
-                                new Columns(dialect, List.copyOf(values.keySet())).named(List.copyOf(values.values())),
-                                rows,
-                                subject.sql(),
-                                key().match("t", "r")))
-                .sql();
-        for (Key key : keys) {
-            String name = dialect.quote(key.lookup().name());
-            String unknown = name + " = 0 AND "
-                    + key.by().each("r").stream().map(by -> by + " IS NOT NULL").collect(joining(" AND "));
-            if (key.lookup().target().isTimed()
-                    && run.work().count("SELECT 1 FROM " + resolved + " r WHERE " + unknown) > 0) {
-                String found = key.lookup()
-                        .resolve(
-                                run,
-                                "(SELECT * FROM " + resolved + " r WHERE " + unknown + ")",
-                                key.by().each("r"),
-                                time(key));
-                run.work().run("UPDATE %s AS r SET %s = %s WHERE %s".formatted(resolved, name, found, unknown));
-            }
-        }
-        return resolved;
-    }
-
-    /** When a row, called {@code r}, happened for one of its keys. */
-    private String time(Key key) {
-        return key.at() == null ? subject.end() : notBeforeBeginning("r." + dialect.quote(key.at()));
     }
 
     private void keep(String name, String sql) {
@@ -244,7 +220,7 @@ final class Fact implements Model {
         computed.add(name, sql);
     }
 
-    private Key key(Lookup lookup, Work work) {
+    private FactKey key(Lookup lookup, Work work) {
         List<String> names = new ArrayList<>();
         for (String by : lookup.by()) {
             names.add("_m_by_" + keys.size() + "_" + names.size());
@@ -258,11 +234,10 @@ final class Fact implements Model {
             at = "_" + lookup.name() + AT;
             keep(at, instant(work, own));
         }
-        return new Key(lookup, new Columns(dialect, names), at);
-    }
-
-    private String notBeforeBeginning(String time) {
-        return "CASE WHEN %1$s < %2$s THEN %2$s ELSE %1$s END".formatted(time, subject.beginning());
+        List<String> kept = lookup.config().by().stream()
+                .flatMap(by -> stored.nameOf(selection.sql(by)).stream())
+                .toList();
+        return new FactKey(subject, lookup, new Columns(dialect, names), new Columns(dialect, kept), at);
     }
 
     /** A date counts as the end of that day, and a time without a zone is in the collector's. */

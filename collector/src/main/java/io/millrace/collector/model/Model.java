@@ -40,4 +40,14 @@ interface Model {
     default void fill(Run run, List<String> columns) {
         recompute(run);
     }
+
+    /** Whether it changes rows in place, rather than replacing them. */
+    default boolean updatesRows() {
+        return false;
+    }
+
+    /** Whether {@link #fill} only fills in stored rows, and leaves this run's changes to {@link #follow}. */
+    default boolean fillsBeforeFollowing() {
+        return false;
+    }
 }

@@ -104,22 +104,22 @@ public final class Models {
 
     /** Runs a transaction with the models following it, and commits. After a failure it has been rolled back. */
     public void commit(Work work, Transaction transaction) {
-        boolean[] done = {false};
-        holding(turn.readLock(), () -> {
+        turn.readLock().lock();
+        try {
             if (graph.isEmpty()) {
                 undoOnFailure(work, () -> {
                     transaction.finish(transaction.begin(false).counts());
                     work.session().commit();
                 });
-                done[0] = true;
+                return;
             }
-        });
-        if (!done[0]) {
-            holding(
-                    turn.writeLock(),
-                    () -> attempt(
-                            work, graph, anyStopped && System.nanoTime() - nextRetryNanos > 0, Set.of(), transaction));
+        } finally {
+            turn.readLock().unlock();
         }
+        holding(
+                turn.writeLock(),
+                () -> attempt(
+                        work, graph, anyStopped && System.nanoTime() - nextRetryNanos > 0, Set.of(), transaction));
     }
 
     private void attempt(

@@ -9,6 +9,7 @@ import io.millrace.collector.warehouse.Columns;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Columns, each with the SQL that computes it. */
@@ -83,6 +84,13 @@ final class Outputs {
 
     List<String> expressions() {
         return List.copyOf(sql.values());
+    }
+
+    /** The first column that is computed by just this expression. */
+    Optional<String> nameOf(String expression) {
+        return sql.keySet().stream()
+                .filter(name -> expression.equals(sql.get(name)))
+                .findFirst();
     }
 
     String expression(String name) {

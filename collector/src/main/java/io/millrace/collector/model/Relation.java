@@ -86,6 +86,6 @@ record Relation(
 
     /** The condition that a row has the key that {@code other} holds under hidden names. */
     String hasKeyOf(String other) {
-        return Columns.equal(key.each(alias()), key.hidden().each(other));
+        return key.matchHidden(alias(), other);
     }
 }

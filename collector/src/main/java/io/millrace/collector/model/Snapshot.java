@@ -155,7 +155,7 @@ final class Snapshot implements Model {
         Evaluation evaluation =
                 new Evaluation(run, subject, candidates, candidateKey().plus(List.of("_m_at")), selection::versionsOf);
         String rows = evaluation
-                .where(selection.where())
+                .within(selection)
                 .select(computed.select(), computed.expressions())
                 .sql();
         Rejects rejects = Rejects.of(subject, selection);

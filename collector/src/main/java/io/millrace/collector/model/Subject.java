@@ -40,6 +40,10 @@ record Subject(ModelConfig config, Table table, Dialect dialect) {
         return dialect.timestamp(Added.BEGINNING);
     }
 
+    String notBeforeBeginning(String time) {
+        return "CASE WHEN %1$s < %2$s THEN %2$s ELSE %1$s END".formatted(time, beginning());
+    }
+
     String end() {
         return dialect.timestamp(Added.END);
     }

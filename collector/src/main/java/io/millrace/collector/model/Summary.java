@@ -165,10 +165,8 @@ final class Summary implements Model {
     private String members(Run run, String keys) {
         Evaluation evaluation =
                 new Evaluation(run, subject, keys, selection.hiddenKey(), table -> selection.rowsOf(table, null));
-        String members = evaluation
-                .where(selection.where())
-                .select(memberships(), perRow)
-                .sql();
+        String members =
+                evaluation.within(selection).select(memberships(), perRow).sql();
         evaluation
                 .failures()
                 .ifPresent(failures -> Rejects.of(subject, selection).add(run.work(), "", failures));

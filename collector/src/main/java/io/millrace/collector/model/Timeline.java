@@ -1,8 +1,11 @@
 package io.millrace.collector.model;
 
+import static java.util.stream.Collectors.joining;
+
 import io.millrace.collector.warehouse.Columns;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
 /** Cuts members' pasts into stretches within which no row that they are computed from changes. */
 final class Timeline {
@@ -30,27 +33,34 @@ final class Timeline {
                 .sql();
         for (int place = 0; place < selection.links().size(); place++) {
             Selection.Link link = selection.links().get(place);
-            if (run.isScreened(subject, Screening.Depth.ROWS) && !link.isPlain()) {
+            String joining = selection.versionsOf(stretches, place);
+            String on = link.on();
+            if (!link.isPlain()) {
+                // Computed first, since a planner may try an inner join's condition on any row of a table.
                 int before = place;
+                Columns by = new Columns(
+                        subject.dialect(),
+                        IntStream.range(0, link.by().size())
+                                .mapToObj(i -> "_m_by_" + i)
+                                .toList());
                 Evaluation keys = new Evaluation(
                         run, subject, stretches, columns(selection), table -> selection.versionsOf(table, before));
-                stretches =
-                        keys.select(columns(selection).list("_m_a"), link.by()).sql();
+                stretches = keys.select(columns(selection).list("_m_a") + ", " + by.named(link.by()), link.by())
+                        .sql();
                 keys.failures().ifPresent(failures);
+                joining = stretches + " _m_a";
+                on = Columns.equal(link.relation().key().each(link.relation().alias()), by.each("_m_a"));
             }
             String cuts = """
                     SELECT _m_a.*, CASE WHEN _m_ends._m_end = 0 THEN %1$s._m_from ELSE %1$s._m_to END AS _m_cut
                     FROM %2$s JOIN %3$s ON %4$s AND %1$s._m_to > _m_a._m_at AND %1$s._m_from < _m_a._m_until
                         AND (%1$s._m_from > _m_a._m_at OR %1$s._m_to < _m_a._m_until)
                     CROSS JOIN (SELECT 0 AS _m_end UNION ALL SELECT 1) _m_ends""".formatted(
-                            link.relation().alias(),
-                            selection.versionsOf(stretches, place),
-                            link.relation().sql(true),
-                            link.on());
+                            link.relation().alias(), joining, link.relation().sql(true), on);
             stretches = run.keep("""
                     SELECT %1$s, _m_at, COALESCE(lead(_m_at) OVER (PARTITION BY %1$s, _m_until ORDER BY _m_at), _m_until) AS _m_until,
                            _m_start, _m_latest
-                    FROM (SELECT * FROM %2$s
+                    FROM (SELECT %1$s, _m_at, _m_until, _m_start, _m_latest FROM %2$s
                           UNION
                           SELECT %1$s, _m_cut, _m_until, _m_start, _m_latest FROM (%3$s) cuts
                           WHERE _m_cut > _m_at AND _m_cut < _m_until) points""".formatted(key, stretches, cuts)).sql();

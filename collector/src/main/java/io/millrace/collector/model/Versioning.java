@@ -94,12 +94,12 @@ final class Versioning {
         return """
                 SELECT %1$s, CASE WHEN d.valid_to <= a._m_at THEN %2$s ELSE a._m_at END AS _m_start, d.valid_from AS _m_latest
                 FROM (SELECT a.*, (SELECT max(d.valid_from) FROM %3$s d WHERE %4$s AND d.valid_from <= a._m_at) AS _m_latest
-                      FROM (SELECT %5$s, %6$s AS _m_at FROM (%7$s) changed) a) a
+                      FROM (SELECT %5$s, %6$s AS _m_at FROM (%7$s) changed ORDER BY %5$s) a) a
                 LEFT JOIN %3$s d ON %4$s AND d.valid_from = a._m_latest""".formatted(
                         key.hidden().list("a"),
                         dialect.plusMicros("d.valid_to", "-1"),
                         subject.sql(),
-                        Columns.equal(key.each("d"), key.hidden().each("a")),
+                        key.matchHidden("d", "a"),
                         key.hidden().list(),
                         dialect.plusMicros("_m_at", "-1"),
                         affected);
@@ -130,7 +130,7 @@ final class Versioning {
                 selection::versionsOf);
         Outputs computed = attributes.computed();
         String states = evaluation
-                .where(selection.where())
+                .within(selection)
                 .select(
                         carried.list("_m_a") + (computed.isEmpty() ? "" : ", " + computed.select()),
                         computed.expressions())
@@ -147,7 +147,7 @@ final class Versioning {
                         dialect.type(Added.AT.type()),
                         subject.sql(),
                         starts,
-                        Columns.equal(key.each("t"), key.hidden().each("a")),
+                        key.matchHidden("t", "a"),
                         next,
                         sameVersion()));
         if (!moves.isEmpty()) {

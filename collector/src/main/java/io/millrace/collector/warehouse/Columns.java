@@ -40,6 +40,11 @@ public record Columns(Dialect dialect, List<String> names) {
         return equal(each(alias), each(otherAlias));
     }
 
+    /** The same, where the other holds them under {@link #hidden} names. */
+    public String matchHidden(String alias, String otherAlias) {
+        return equal(each(alias), hidden().each(otherAlias));
+    }
+
     /** As many columns, under names that no user's expression can mean. */
     public Columns hidden() {
         return new Columns(
@@ -57,6 +62,11 @@ public record Columns(Dialect dialect, List<String> names) {
         return IntStream.range(0, names.size())
                 .mapToObj(i -> expressions.get(i) + " AS " + dialect.quote(names.get(i)))
                 .collect(joining(", "));
+    }
+
+    /** {@code expression AS "name", ...} */
+    public static String named(Dialect dialect, Map<String, String> values) {
+        return new Columns(dialect, List.copyOf(values.keySet())).named(List.copyOf(values.values()));
     }
 
     public Columns plus(List<String> more) {

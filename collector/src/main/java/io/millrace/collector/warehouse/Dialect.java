@@ -89,7 +89,8 @@ public interface Dialect {
      *
      * @param failures takes each such candidate's {@code columns}, then a text that says what failed
      * @param candidates a table's name in SQL
-     * @param from renders the expressions' FROM clause for any source of candidates, which it calls {@code _m_a}
+     * @param from renders the expressions' FROM clause for any source of candidates, which it calls {@code _m_a}. Any of
+     *     them may stand in its conditions
      */
     String screen(
             Table failures,

@@ -42,8 +42,11 @@ public record Work(Session session, Dialect dialect) {
     }
 
     public void addColumn(Table table, StoredColumn column) {
-        run("ALTER TABLE %s ADD COLUMN %s %s"
-                .formatted(name(table), dialect.quote(column.name()), dialect.type(column.type())));
+        addColumn(table, column.name(), dialect.type(column.type()));
+    }
+
+    public void addColumn(Table table, String column, String type) {
+        run("ALTER TABLE %s ADD COLUMN %s %s".formatted(name(table), dialect.quote(column), type));
     }
 
     public void renameColumn(Table table, String from, String to) {

@@ -8,6 +8,7 @@ import io.millrace.collector.warehouse.Table;
 import io.millrace.proto.row.RowReader;
 import io.millrace.proto.shape.ColumnType;
 import io.millrace.proto.shape.Kind;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -129,12 +130,12 @@ final class DuckDbDialect extends JdbcDialect {
                 .map(expression -> " WHEN TRY(CAST(%s AS VARCHAR) IS NULL) IS NULL THEN %s"
                         .formatted(expression, text("cannot compute " + expression.replace("\n)", ")"))))
                 .collect(joining("", "CASE", " END"));
+        String joins = from.apply(candidates);
+        for (String expression : new LinkedHashSet<>(expressions)) {
+            joins = joins.replace(expression, "TRY(" + expression + ")");
+        }
         return "INSERT INTO %s SELECT * FROM (SELECT %s, %s AS _m_reason FROM %s) tried WHERE _m_reason IS NOT NULL"
-                .formatted(
-                        name(failures),
-                        list(columns, column -> "_m_a." + quote(column)),
-                        reason,
-                        from.apply(candidates));
+                .formatted(name(failures), list(columns, column -> "_m_a." + quote(column)), reason, joins);
     }
 
     @Override
