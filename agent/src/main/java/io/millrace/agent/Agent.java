@@ -1,27 +1,39 @@
 package io.millrace.agent;
 
 import com.codahale.metrics.MetricRegistry;
+import com.google.common.base.Ticker;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.grpc.BindableService;
 import io.grpc.ManagedChannel;
 import io.millrace.agent.admin.AgentAdminService;
 import io.millrace.agent.buffer.CutBuffer;
+import io.millrace.agent.buffer.RocksStore;
 import io.millrace.agent.capture.Capture;
 import io.millrace.agent.capture.CaptureMetrics;
+import io.millrace.agent.capture.CaptureThread;
 import io.millrace.agent.source.Source;
 import io.millrace.agent.source.postgresql.PostgresSource;
 import io.millrace.agent.source.sqlite.SqliteSource;
 import io.millrace.agent.uplink.Uplink;
 import io.millrace.proto.UserException;
 import io.millrace.proto.jdbc.Login;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
 
 /** One source's agent. Until it is started it only answers admin calls. */
 public final class Agent implements AutoCloseable {
+    private static final Logger LOG = System.getLogger(Agent.class.getName());
+
     private final AgentConfig config;
     private final Source source;
     private final MetricRegistry metrics = new MetricRegistry();
+    private final ExecutorService installer = Executors.newSingleThreadExecutor(
+            new ThreadFactoryBuilder().setNameFormat("install").setDaemon(true).build());
     private volatile @Nullable Pipeline pipeline;
 
     /**
@@ -31,7 +43,7 @@ public final class Agent implements AutoCloseable {
      */
     public Agent(AgentConfig config) {
         this.config = config;
-        this.source = connect(config.name(), config.source());
+        this.source = connect(config.name(), config.source(), config.maxBacklog());
     }
 
     public BindableService admin() {
@@ -45,10 +57,12 @@ public final class Agent implements AutoCloseable {
      * @throws UserException if it cannot start
      */
     public void start(List<ManagedChannel> collectors) {
-        CutBuffer buffer = new CutBuffer(config.dataFolder().resolve("buffer"));
-        Capture capture = new Capture(config, source, buffer, CaptureMetrics.in(metrics));
+        CutBuffer buffer = new CutBuffer(new RocksStore(config.dataFolder().resolve("buffer")));
+        Capture capture =
+                new Capture(config, source, buffer, CaptureMetrics.in(metrics), Ticker.systemTicker(), installer);
+        int tables;
         try {
-            capture.prepare();
+            tables = capture.prepare();
         } catch (RuntimeException e) {
             buffer.close();
             throw e;
@@ -57,8 +71,10 @@ public final class Agent implements AutoCloseable {
         metrics.registerGauge("buffer.batches", buffer::batches);
         Uplink uplink = new Uplink(config.name(), collectors, buffer, capture, metrics);
         uplink.start();
-        capture.start();
-        pipeline = new Pipeline(buffer, capture, uplink);
+        LOG.log(Level.INFO, "capturing " + tables + (tables == 1 ? " table" : " tables") + " of " + config.name());
+        CaptureThread thread = new CaptureThread(capture);
+        thread.start();
+        pipeline = new Pipeline(buffer, capture, thread, uplink);
     }
 
     @Override
@@ -67,21 +83,22 @@ public final class Agent implements AutoCloseable {
         pipeline = null;
         if (running != null) {
             running.uplink().close();
-            running.capture().close();
+
             // A step stuck in the source may yet use the buffer, and RocksDB crashes the process if used when closed.
-            if (running.capture().isStopped()) {
+            if (running.thread().stop()) {
                 running.buffer().close();
             }
         }
+        installer.shutdownNow();
         source.close();
     }
 
-    private static Source connect(String name, Login login) {
+    private static Source connect(String name, Login login, long maxBacklog) {
         if (login.url().startsWith("jdbc:postgresql:")) {
-            return new PostgresSource(name, login);
+            return new PostgresSource(name, login, maxBacklog);
         }
         if (login.url().startsWith("jdbc:sqlite:")) {
-            return new SqliteSource(name, login);
+            return new SqliteSource(name, login, maxBacklog);
         }
         throw new UserException(
                 "Invalid url " + login + " for " + login.setting() + ".",

@@ -11,8 +11,10 @@ import java.util.List;
  * @param tables in the order written; empty selects every table of the default schema
  * @param dataFolder for the agent alone; it is created if missing
  * @param maxBuffer bytes; when the buffer is this full, changes wait in the source
+ * @param maxBacklog bytes; the most that may wait there, with or without an agent
  */
-public record AgentConfig(String name, Login source, List<TableRule> tables, Path dataFolder, long maxBuffer) {
+public record AgentConfig(
+        String name, Login source, List<TableRule> tables, Path dataFolder, long maxBuffer, long maxBacklog) {
     /** How a table's changes are found. */
     public enum Capture {
         TRIGGER,

@@ -1,5 +1,6 @@
 package io.millrace.bench;
 
+import io.millrace.testing.Programs;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -27,7 +28,7 @@ import picocli.CommandLine.Spec;
         })
 public final class Benchmark implements Callable<Integer> {
     private static final List<Scenario> SCENARIOS =
-            List.of(new FirstLoad(), new Backlog(), new BigTransaction(), new Star());
+            List.of(new FirstLoad(), new Backlog(), new BigTransaction(), new Star(), new OpenTransaction());
 
     @Spec
     CommandSpec command;
@@ -35,7 +36,9 @@ public final class Benchmark implements Callable<Integer> {
     @Mixin
     Settings settings;
 
-    @Parameters(paramLabel = "SCENARIO", description = "first-load, backlog, big-transaction or star. Default: all.")
+    @Parameters(
+            paramLabel = "SCENARIO",
+            description = "first-load, backlog, big-transaction, star or open-transaction. Default: all.")
     List<String> names = new ArrayList<>();
 
     @Option(
@@ -45,10 +48,7 @@ public final class Benchmark implements Callable<Integer> {
     boolean help;
 
     public static void main(String[] arguments) {
-        // The services would outlive a benchmark that is stopped by a signal.
-        Runtime.getRuntime()
-                .addShutdownHook(
-                        new Thread(() -> ProcessHandle.current().children().forEach(ProcessHandle::destroy)));
+        Programs.endChildrenAtExit();
         System.exit(new CommandLine(new Benchmark()).execute(arguments));
     }
 

@@ -157,14 +157,7 @@ final class MillraceContender implements Contender {
 
     @Override
     public Optional<Double> peakMegabytes() throws IOException {
-        Path status = Path.of("/proc/" + agent.process().pid(), "status");
-        if (!Files.exists(status)) {
-            return Optional.empty();
-        }
-        return Files.readAllLines(status).stream()
-                .filter(line -> line.startsWith("VmHWM:"))
-                .map(line -> Long.parseLong(line.replaceAll("\\D", "")) * 1024 / 1e6)
-                .findFirst();
+        return agent.megabytes("VmHWM");
     }
 
     @Override

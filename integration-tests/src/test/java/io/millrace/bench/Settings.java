@@ -20,6 +20,12 @@ final class Settings {
     @Option(names = "--runs", paramLabel = "N", description = "Runs of each comparison. Default: ${DEFAULT-VALUE}.")
     int runs = 3;
 
+    @Option(
+            names = "--minutes",
+            paramLabel = "N",
+            description = "How long open-transaction lasts. Default: ${DEFAULT-VALUE}.")
+    int minutes = 10;
+
     @Option(names = "--agent-java", paramLabel = "OPTIONS", description = "JVM options for the agent.")
     String agentJava = "";
 
@@ -41,8 +47,8 @@ final class Settings {
     }
 
     Optional<String> problem() {
-        return tableRows() > 0 && runs > 0
+        return tableRows() > 0 && runs > 0 && minutes > 0
                 ? Optional.empty()
-                : Optional.of("Invalid --rows or --runs: give 1 or more.");
+                : Optional.of("Invalid --rows, --runs or --minutes: give 1 or more.");
     }
 }

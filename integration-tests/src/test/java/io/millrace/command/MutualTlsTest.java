@@ -22,6 +22,7 @@ import io.millrace.installer.credentials.Authority;
 import io.millrace.installer.credentials.Credentials;
 import io.millrace.proto.endpoint.Address;
 import io.millrace.proto.endpoint.Caller;
+import io.millrace.proto.endpoint.ClientKeys;
 import io.millrace.proto.endpoint.Identity;
 import io.millrace.proto.endpoint.TlsChannels;
 import io.millrace.proto.endpoint.TlsServer;
@@ -64,6 +65,7 @@ class MutualTlsTest {
         server = new TlsServer(
                 Address.FREE_LOOPBACK,
                 credentials.server(),
+                credentials::admits,
                 Map.of(
                         Caller.Role.AGENT,
                         List.of(collector.ingest()),
@@ -117,7 +119,7 @@ class MutualTlsTest {
 
     @Test
     void aCallerWithoutACertificateFromThisAuthorityGetsNowhere() throws Exception {
-        Identity foreign = Authority.create().client(new Caller(Caller.Role.ADMIN, "admin"));
+        Identity foreign = Authority.create().local(new Caller(Caller.Role.ADMIN, "admin"));
         Identity trusting = new Identity(
                 foreign.key(), foreign.certificate(), credentials.admin().authority());
         byte[] authority = ("-----BEGIN CERTIFICATE-----\n"
@@ -138,7 +140,8 @@ class MutualTlsTest {
 
     @Test
     void anAgentsCertificateIsNoGoodForAServer() throws IOException {
-        try (TlsServer misconfigured = new TlsServer(Address.FREE_LOOPBACK, credentials.localAgent("shop"), Map.of())) {
+        try (TlsServer misconfigured =
+                new TlsServer(Address.FREE_LOOPBACK, credentials.localAgent("shop"), credentials::admits, Map.of())) {
             assertThatThrownBy(() -> health(open(misconfigured, credentials.localAgent("other"))))
                     .hasMessageStartingWith("UNAUTHENTICATED");
         }
@@ -169,7 +172,7 @@ class MutualTlsTest {
     }
 
     private Channel open(TlsServer target, Identity identity) {
-        return keep(TlsChannels.open("collector", target.address(), identity, "Enroll again."));
+        return keep(TlsChannels.open("collector", target.address(), new ClientKeys(identity), "Enroll again."));
     }
 
     private Channel open(ChannelCredentials given) {

@@ -1,13 +1,12 @@
 package io.millrace.faults;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import io.millrace.testing.Await;
 import io.millrace.testing.Run;
 import io.millrace.testing.Scripts;
 import io.millrace.testing.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 
 /** A source under pgbench's TPC-B load, which keeps its own record of each balance. */
@@ -16,27 +15,44 @@ final class Bank implements AutoCloseable {
             " FROM pg_stat_activity WHERE datname = current_database() AND application_name = 'pgbench'";
 
     private final TestDatabase database;
-    private final Run pgbench;
+    private final Path logs;
+    private final List<Run> runs = new ArrayList<>();
+    private long seed;
+    private Run pgbench;
 
     Bank(TestDatabase database, int scale, long seed, Path logs) throws IOException {
         this.database = database;
         database.run("pgbench", "--initialize", "--quiet", "--scale=" + scale);
         database.execute(Scripts.read(Bank.class, "witness.sql"));
-        pgbench = new Run(
-                database.tool(
-                        "pgbench",
-                        "--no-vacuum",
-                        "--client=4",
-                        "--rate=100",
-                        "--time=1000000",
-                        "--random-seed=" + seed),
-                logs);
+        this.seed = seed;
+        this.logs = logs;
+        open();
     }
 
-    /** Ends the load, which must have met no error. It is ended from the server, since pgbench may be in a container. */
+    /** Starts the load again if its server has died under it. */
+    void reopenIfClosed() throws IOException {
+        if (database.rows("SELECT pid" + CLIENTS).isEmpty()) {
+            pgbench.close();
+            open();
+        }
+    }
+
+    /** Each statement that the server refused. A connection that was lost is not among them. */
+    List<String> errors() throws IOException {
+        List<String> errors = new ArrayList<>();
+        for (Run run : runs) {
+            run.errors().lines().filter(line -> line.contains("ERROR:")).forEach(errors::add);
+            run.out()
+                    .lines()
+                    .filter(line -> line.matches("number of failed transactions: [1-9].*"))
+                    .forEach(errors::add);
+        }
+        return errors;
+    }
+
+    /** Ends the load from the server, since pgbench may be in a container. */
     void closeForBusiness() throws Exception {
         pgbench.requireRunning();
-        assertThat(pgbench.errors()).as("what pgbench said").doesNotContainIgnoringCase("error");
         database.execute("SELECT pg_terminate_backend(pid)" + CLIENTS);
         pgbench.exits(2);
         Await.until(
@@ -61,5 +77,18 @@ final class Bank implements AutoCloseable {
     @Override
     public void close() {
         pgbench.close();
+    }
+
+    private void open() throws IOException {
+        pgbench = new Run(
+                database.tool(
+                        "pgbench",
+                        "--no-vacuum",
+                        "--client=4",
+                        "--rate=100",
+                        "--time=1000000",
+                        "--random-seed=" + seed++),
+                logs);
+        runs.add(pgbench);
     }
 }

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
-import io.millrace.testing.Await;
 import io.millrace.testing.Deployment;
 import io.millrace.testing.PostgresServer;
 import io.millrace.testing.Scripts;
@@ -15,7 +14,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.CleanupMode;
@@ -33,11 +31,6 @@ class KillTest {
     private static final Duration KILLING = Duration.ofSeconds(Long.getLong("millrace.kill.seconds", 15));
     private static final int SCALE = Integer.getInteger("millrace.kill.scale", 2);
     private static final int STATES_BETWEEN_KILLS = 4;
-    private static final Map<String, String> COLUMNS = Map.of(
-            "pgbench_accounts", "aid, bid, abalance",
-            "pgbench_tellers", "tid, bid, tbalance",
-            "pgbench_branches", "bid, bbalance",
-            "pgbench_history", "tid, bid, aid, delta, mtime");
 
     private final long seed = Long.getLong("millrace.seed", new Random().nextInt(Integer.MAX_VALUE));
     private final Random random = new Random(seed);
@@ -57,7 +50,7 @@ class KillTest {
         String modelling = Scripts.read(KillTest.class, "modelling.yaml");
         try (Deployment deployment = new Deployment(folder, logs, source, warehouse, modelling);
                 Bank bank = new Bank(source, SCALE, seed, logs);
-                Auditor auditor = new Auditor(warehouse, bank::newestBalance)) {
+                Auditor auditor = new Auditor(warehouse, bank::newestBalance, Duration.ofMillis(100))) {
             List<Victim> victims = List.of(
                     new Victim(deployment, "collector", "shop has connected"),
                     new Victim(deployment, "agent", "connected to the collector"));
@@ -73,21 +66,13 @@ class KillTest {
             assertThat(auditor.states()).as("states read").isGreaterThan(1);
             assertThat(kills).contains("agent", "collector").anyMatch(kill -> kill.endsWith("in the first load"));
 
-            assertThat(auditor.readings())
-                    .as("torn reads")
-                    .filteredOn(reading -> !reading.tears().isEmpty())
-                    .isEmpty();
-            assertThat(auditor.readings())
-                    .extracting(Auditor.Reading::transactions)
-                    .as("never going back")
-                    .isSorted();
-            COLUMNS.forEach((table, columns) -> assertSameRows(table, "shop." + table, columns));
-            assertSameRows("pgbench_history", "dw.fact_transfer", COLUMNS.get("pgbench_history"));
-            assertEveryVersion(bank, auditor, "branch", "shop.pgbench_branches__history", "bid", "bbalance");
-            assertEveryVersion(bank, auditor, "teller", "dw.dim_teller", "tid", "tbalance");
+            assertThat(auditor.torn()).as("torn reads").isEmpty();
+            assertThat(bank.errors()).as("the application's errors").isEmpty();
+            assertThat(new Reckoning(source, warehouse, bank, auditor.progressAtFirstReading()).tallies())
+                    .allSatisfy((table, tally) -> assertThat(tally).as(table).isEqualTo(Tally.EXACT));
             assertThat(warehouse.rows("SELECT table_name FROM millrace.events WHERE kind IN ('loaded', 'reload')"))
                     .as("each table loaded once, in %s", warehouse.rows("TABLE millrace.events"))
-                    .containsExactlyInAnyOrderElementsOf(COLUMNS.keySet());
+                    .containsExactlyInAnyOrderElementsOf(Reckoning.COLUMNS.keySet());
             deployment.start(QUICK_START, "verify").exits(0);
             victims.forEach(Victim::requireRunning);
         }
@@ -138,32 +123,6 @@ class KillTest {
 
     private static void awaitFlow(List<Victim> victims, Auditor auditor) throws Exception {
         awaitReady(victims);
-        long seen = auditor.states();
-        Await.until("changes to reach the warehouse", PATIENCE, () -> {
-            victims.forEach(Victim::requireRunning);
-            return auditor.states() >= seen + STATES_BETWEEN_KILLS;
-        });
-    }
-
-    private void assertSameRows(String table, String copy, String columns) {
-        String select = "SELECT " + columns + " FROM ";
-        assertThat(Tally.of(source.rows(select + table), warehouse.rows(select + copy)))
-                .as(copy)
-                .isEqualTo(Tally.EXACT);
-    }
-
-    /** The versions are the committed balances, in order, from some moment before the first reading to the end. */
-    private void assertEveryVersion(Bank bank, Auditor auditor, String kind, String table, String key, String balance) {
-        for (String id : source.rows("SELECT DISTINCT id FROM witness.balances WHERE kind = '" + kind + "'")) {
-            List<String> versions = warehouse.rows(
-                    "SELECT %s FROM %s WHERE %s = %s ORDER BY valid_from".formatted(balance, table, key, id));
-            assertThat(versions)
-                    .as("versions of %s %s", kind, id)
-                    .hasSizeGreaterThan(bank.balances(kind, id, auditor.progressAtFirstReading())
-                            .size());
-            assertThat(bank.balances(kind, id, 0))
-                    .as("balances of %s %s", kind, id)
-                    .endsWith(versions.toArray(String[]::new));
-        }
+        auditor.awaitFlow(victims, STATES_BETWEEN_KILLS);
     }
 }

@@ -9,6 +9,10 @@ import java.util.List;
 record Tally(long lost, long duplicated, long unexpected) {
     static final Tally EXACT = new Tally(0, 0, 0);
 
+    Tally plus(Tally other) {
+        return new Tally(lost + other.lost, duplicated + other.duplicated, unexpected + other.unexpected);
+    }
+
     static Tally of(List<String> original, List<String> copy) {
         Multiset<String> expected = HashMultiset.create(original);
         Multiset<String> found = HashMultiset.create(copy);

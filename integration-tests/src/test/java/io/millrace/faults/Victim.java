@@ -26,6 +26,14 @@ final class Victim {
         run.requireRunning();
     }
 
+    void signal(String name) {
+        run.signal(name);
+    }
+
+    double residentMegabytes() throws IOException {
+        return run.megabytes("VmRSS").orElse(0.0);
+    }
+
     /** Sends SIGKILL. */
     void killAndRestart() throws IOException {
         requireRunning();

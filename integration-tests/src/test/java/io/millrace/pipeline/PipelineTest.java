@@ -3,10 +3,13 @@ package io.millrace.pipeline;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.proto.jdbc.Sql;
+import io.millrace.testing.Await;
 import io.millrace.testing.PostgresServer;
 import io.millrace.testing.TestDatabase;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.time.Duration;
+import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
@@ -53,6 +56,14 @@ abstract class PipelineTest {
 
     final void expect(String query, String... rows) {
         assertThat(rig.rows(query)).containsExactly(rows);
+    }
+
+    static void await(String what, BooleanSupplier condition) {
+        try {
+            Await.until(what, Duration.ofMinutes(1), condition);
+        } catch (InterruptedException e) {
+            throw new AssertionError(e);
+        }
     }
 
     final void expectVerified() {

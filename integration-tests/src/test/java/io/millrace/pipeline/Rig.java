@@ -24,15 +24,20 @@ import io.millrace.installer.config.Folder;
 import io.millrace.proto.endpoint.Caller;
 import io.millrace.testing.TestDatabase;
 import io.millrace.v1.AgentAdminGrpc;
+import io.millrace.v1.AgentStatus;
+import io.millrace.v1.AgentStatusRequest;
 import io.millrace.v1.CollectorAdminGrpc;
 import io.millrace.v1.CollectorStatus;
 import io.millrace.v1.CollectorStatusRequest;
+import io.millrace.v1.PauseRequest;
 import io.millrace.v1.PlanRequest;
 import io.millrace.v1.QueryRequest;
 import io.millrace.v1.RebuildRequest;
 import io.millrace.v1.ReserveRequest;
+import io.millrace.v1.ResyncRequest;
 import io.millrace.v1.SequencesGrpc;
 import io.millrace.v1.SyncRequest;
+import io.millrace.v1.TableVerdict;
 import io.millrace.v1.VerifyRequest;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -56,6 +61,7 @@ final class Rig implements AutoCloseable {
     String readers = "";
     List<AgentConfig.TableRule> tables = List.of();
     long maxBuffer = 1L << 30;
+    long maxBacklog = 1L << 32;
     long collectorMemory = 1L << 30;
 
     private final Path folder;
@@ -112,7 +118,7 @@ final class Rig implements AutoCloseable {
         List<BindableService> services =
                 new ArrayList<>(List.of(collector.ingest(), collector.admin(), collector.sequences()));
         if (source != null) {
-            agent = new Agent(new AgentConfig("src", source.login(), tables, agentFolder(), maxBuffer));
+            agent = new Agent(new AgentConfig("src", source.login(), tables, agentFolder(), maxBuffer, maxBacklog));
             services.add(agent.admin());
         }
         try {
@@ -200,6 +206,33 @@ final class Rig implements AutoCloseable {
                 .filter(model -> model.getState() != CollectorStatus.Model.State.STATE_CURRENT)
                 .map(model -> model.getName() + ": " + model.getDetail())
                 .toList();
+    }
+
+    /** Each table that has stopped, with the reason. */
+    List<String> stoppedTables() {
+        return status().getSources(0).getTablesList().stream()
+                .filter(table -> table.getState() == CollectorStatus.Table.State.STATE_STOPPED)
+                .map(table -> table.getName() + ": " + table.getDetail())
+                .toList();
+    }
+
+    AgentStatus agentStatus() {
+        return AgentAdminGrpc.newBlockingStub(channel).status(AgentStatusRequest.getDefaultInstance());
+    }
+
+    void resync(String table) {
+        catchUp();
+        assertThat(admin().resync(ResyncRequest.newBuilder().addTables(table).build()))
+                .toIterable()
+                .extracting(TableVerdict::getProblem)
+                .containsExactly("");
+    }
+
+    void pause(boolean paused) {
+        serve();
+        assertThat(admin().pause(PauseRequest.newBuilder().setPaused(paused).build())
+                        .getSourcesList())
+                .containsExactly("src");
     }
 
     long reserve(String name, long count) {

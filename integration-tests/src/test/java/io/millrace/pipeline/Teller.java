@@ -1,5 +1,7 @@
 package io.millrace.pipeline;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.google.protobuf.ByteString;
 import io.grpc.Channel;
 import io.grpc.stub.StreamObserver;
@@ -40,6 +42,10 @@ final class Teller implements AutoCloseable {
     private long ordinal;
 
     Teller(Channel collector) throws InterruptedException {
+        this(collector, "src", 0);
+    }
+
+    Teller(Channel collector, String source, long process) throws InterruptedException {
         stream = IngestGrpc.newStub(collector).stream(new StreamObserver<>() {
             @Override
             public void onNext(Downstream message) {
@@ -55,7 +61,7 @@ final class Teller implements AutoCloseable {
             public void onCompleted() {}
         });
         stream.onNext(Upstream.newBuilder()
-                .setHello(Hello.newBuilder().setSource("src"))
+                .setHello(Hello.newBuilder().setSource(source).setProcess(process))
                 .build());
         sequence = reply().getWelcome().getApplied();
         ordinal = sequence << 32;
@@ -131,14 +137,32 @@ final class Teller implements AutoCloseable {
         throw new AssertionError("The collector answered " + reply);
     }
 
-    private void send(Batch.Builder batch, RowBuffer payload) {
+    void send(Batch.Builder batch, RowBuffer payload) {
         Payloads.pack(
                 payload,
                 new RowBuffer(),
                 batch.setPosition(Position.newBuilder().setEpoch(1).setSequence(++sequence)));
-        Chunk.Builder chunk = Chunk.newBuilder()
-                .setBytes(ByteString.copyFrom(Sealed.seal(batch.build())))
-                .setLast(true);
+        sendBytes(Sealed.seal(batch.build()), true);
+    }
+
+    /** Sends so many bytes of one batch. */
+    void flood(int bytes) {
+        byte[] piece = new byte[2 << 20];
+        for (int sent = 0; sent < bytes; sent += piece.length) {
+            sendBytes(piece, false);
+        }
+    }
+
+    /** Throws what the collector ends the stream with. */
+    void awaitEnd() throws InterruptedException {
+        while (true) {
+            assertThat(reply().hasAck()).isTrue();
+        }
+    }
+
+    void sendBytes(byte[] bytes, boolean last) {
+        Chunk.Builder chunk =
+                Chunk.newBuilder().setBytes(ByteString.copyFrom(bytes)).setLast(last);
         stream.onNext(Upstream.newBuilder().setChunk(chunk).build());
     }
 

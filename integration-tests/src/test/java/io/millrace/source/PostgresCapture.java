@@ -51,7 +51,7 @@ final class PostgresCapture implements AutoCloseable {
 
     PostgresCapture(TestDatabase database) {
         this.database = database;
-        this.source = new PostgresSource(AGENT, database.login());
+        this.source = new PostgresSource(AGENT, database.login(), SourceFixture.MAX_BACKLOG);
     }
 
     static TableName table(String name) {

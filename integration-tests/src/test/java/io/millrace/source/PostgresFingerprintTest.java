@@ -3,7 +3,7 @@ package io.millrace.source;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.google.protobuf.ByteString;
+import io.millrace.agent.source.Fingerprint;
 import io.millrace.agent.source.Step;
 import io.millrace.proto.jdbc.DatabaseException;
 import io.millrace.proto.shape.TableName;
@@ -52,7 +52,7 @@ class PostgresFingerprintTest {
             })
     void changesWith(String statement) {
         capture.start(TABLES);
-        ByteString before = capture.describe("t").fingerprint();
+        Fingerprint before = capture.describe("t").fingerprint();
 
         capture.database.execute(statement);
 
@@ -64,7 +64,7 @@ class PostgresFingerprintTest {
     @Test
     void staysThroughUpkeepAndRestarts() {
         capture.start(TABLES);
-        ByteString before = capture.describe("t").fingerprint();
+        Fingerprint before = capture.describe("t").fingerprint();
 
         for (String statement : List.of(
                 "VACUUM FREEZE",
@@ -83,7 +83,7 @@ class PostgresFingerprintTest {
     @Test
     void changesWhenATriggerIsSwitchedOffAndFullyOnAgain() {
         capture.start("CREATE TABLE t (id int)");
-        ByteString before = capture.describe("t").fingerprint();
+        Fingerprint before = capture.describe("t").fingerprint();
 
         capture.database.execute(
                 "ALTER TABLE t DISABLE TRIGGER millrace_shop; ALTER TABLE t ENABLE ALWAYS TRIGGER millrace_shop");
@@ -95,7 +95,7 @@ class PostgresFingerprintTest {
     @Test
     void aTruncationAfterTheSnapshotBelongsToTheNextStep() {
         capture.start("CREATE TABLE t (id int)");
-        ByteString before = capture.describe("t").fingerprint();
+        Fingerprint before = capture.describe("t").fingerprint();
         List<TableName> tables = List.of(PostgresCapture.table("t"));
 
         try (Step step = capture.source.open(tables, Set.of())) {
@@ -113,8 +113,8 @@ class PostgresFingerprintTest {
             crashing.start("CREATE UNLOGGED TABLE scratch (id int); CREATE TABLE t (id int)");
             crashing.database.execute("INSERT INTO scratch VALUES (1)");
             assertThat(crashing.changes()).containsExactly("+1");
-            ByteString unlogged = crashing.describe("scratch").fingerprint();
-            ByteString logged = crashing.describe("t").fingerprint();
+            Fingerprint unlogged = crashing.describe("scratch").fingerprint();
+            Fingerprint logged = crashing.describe("t").fingerprint();
 
             String backend =
                     "DO $$ BEGIN EXECUTE format('COPY (SELECT) TO PROGRAM ''kill -9 %s''', pg_backend_pid()); END $$";

@@ -227,7 +227,7 @@ class PostgresInstallTest {
                 CREATE SCHEMA sales; CREATE TABLE sales.s (); CREATE TABLE t (); CREATE VIEW v AS TABLE t;
                 ALTER ROLE CURRENT_USER SET search_path = millrace_other, sales, public""");
 
-        try (Source other = new PostgresSource("other", owner.login())) {
+        try (Source other = new PostgresSource("other", owner.login(), SourceFixture.MAX_BACKLOG)) {
             other.install(List.of());
         }
 

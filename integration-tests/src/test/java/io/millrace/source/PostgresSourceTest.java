@@ -14,7 +14,7 @@ class PostgresSourceTest extends SourceContract {
 
     @Override
     protected Source newSource(String agentName, TestDatabase on) {
-        return new PostgresSource(agentName, on.login());
+        return new PostgresSource(agentName, on.login(), SourceFixture.MAX_BACKLOG);
     }
 
     @Override

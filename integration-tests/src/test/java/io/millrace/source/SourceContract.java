@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import com.google.protobuf.ByteString;
+import io.millrace.agent.source.Fingerprint;
 import io.millrace.agent.source.Source;
 import io.millrace.agent.source.Step;
 import io.millrace.proto.Micros;
@@ -91,7 +92,7 @@ public abstract class SourceContract extends SourceFixture {
         capture("item");
         assertThat(source.installed()).isEqualTo(named("item"));
         assertThat(describe("note").recording()).isFalse();
-        ByteString before = describe("item").fingerprint();
+        Fingerprint before = describe("item").fingerprint();
 
         source.install(named("item", "note"));
         Object installed = writeStamp();
@@ -455,7 +456,7 @@ public abstract class SourceContract extends SourceFixture {
     void changesAFingerprintWithTheTable(String migration) {
         database.execute(ITEM + "INSERT INTO item VALUES (1, 'a')");
         Replica replica = capture("item");
-        ByteString before = describe("item").fingerprint();
+        Fingerprint before = describe("item").fingerprint();
 
         database.execute(migration + "; INSERT INTO item (id) VALUES (2)");
 

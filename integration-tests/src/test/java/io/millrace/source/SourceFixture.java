@@ -18,6 +18,7 @@ import org.junit.jupiter.api.BeforeEach;
 
 /** An empty database for each test, and sources on it that are closed afterwards. */
 public abstract class SourceFixture {
+    public static final long MAX_BACKLOG = 1L << 32;
     protected static final String AGENT = "shop";
 
     private final Deque<AutoCloseable> opened = new ArrayDeque<>();

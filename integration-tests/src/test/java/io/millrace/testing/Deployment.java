@@ -1,19 +1,16 @@
 package io.millrace.testing;
 
 import java.io.IOException;
-import java.net.BindException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.ThreadLocalRandom;
 
 /** A folder set up to carry the source {@code shop} between two PostgreSQL databases. Closing it kills what it started. */
 public final class Deployment implements AutoCloseable {
     private final Path folder;
     private final Path logs;
+    private final int port = Ports.lasting();
     private final List<Run> runs = new ArrayList<>();
 
     /** @param modelling more of collector.yaml */
@@ -21,7 +18,7 @@ public final class Deployment implements AutoCloseable {
             throws Exception {
         this.folder = folder;
         this.logs = logs;
-        String address = "localhost:" + lastingPort();
+        String address = "localhost:" + port;
         Files.writeString(
                 folder.resolve("agent.yaml"),
                 "name: shop\nsource: %s\ncollector: %s\nadmin: localhost:0\n".formatted(login(source), address));
@@ -29,6 +26,14 @@ public final class Deployment implements AutoCloseable {
                 folder.resolve("collector.yaml"),
                 "listen: %s\nwarehouse: %s\n%s".formatted(address, login(warehouse), modelling));
         start("", "enroll", "shop").exits(0);
+    }
+
+    /** Sends the stream of agents that start from now on through a relay. */
+    public Relay relay() throws IOException {
+        Relay relay = new Relay(port);
+        Path config = folder.resolve("agent.yaml");
+        Files.writeString(config, Files.readString(config).replace("localhost:" + port, "localhost:" + relay.port()));
+        return relay;
     }
 
     /** Starts bin/millrace, with these JVM options after any in this process's MILLRACE_JAVA_OPTS. */
@@ -49,19 +54,5 @@ public final class Deployment implements AutoCloseable {
     private static String login(TestDatabase database) {
         return "{url: '%s', user: '%s', password: '%s'}"
                 .formatted(database.url(), database.user(), database.password());
-    }
-
-    /** A free port below those that the system hands out, so that no connection takes it while the collector is down. */
-    private static int lastingPort() throws IOException {
-        for (int attempt = 1; ; attempt++) {
-            int port = ThreadLocalRandom.current().nextInt(20_000, 30_000);
-            try (ServerSocket socket = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
-                return socket.getLocalPort();
-            } catch (BindException e) {
-                if (attempt == 10) {
-                    throw e;
-                }
-            }
-        }
     }
 }

@@ -2,14 +2,13 @@ package io.millrace.testing;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** A server run from this machine's own binaries, in a temporary folder. */
 final class LocalPostgres implements PostgresHost {
@@ -28,6 +27,12 @@ final class LocalPostgres implements PostgresHost {
     private final int port;
 
     LocalPostgres(Path binaries, String password, List<String> settings) throws IOException {
+        this(binaries);
+        initialize(password);
+        start(settings);
+    }
+
+    private LocalPostgres(Path binaries) throws IOException {
         this.binaries = binaries;
         folder = Files.createTempDirectory("millrace-postgres");
         asOwner = handOver(folder);
@@ -35,9 +40,51 @@ final class LocalPostgres implements PostgresHost {
                 .redirectErrorStream(true)
                 .redirectOutput(ProcessBuilder.Redirect.DISCARD)
                 .start();
-        initialize(password);
-        port = freePort();
-        start(settings);
+        port = Ports.lasting();
+    }
+
+    /** Starts a copy that streams from this server. */
+    LocalPostgres standby(String password) throws IOException {
+        LocalPostgres standby = new LocalPostgres(binaries);
+        ProcessBuilder backup = standby.asOwner(
+                program("pg_basebackup"),
+                "--pgdata=data",
+                "--write-recovery-conf",
+                "--checkpoint=fast",
+                "--no-sync",
+                "--host=" + ADDRESS,
+                "--port=" + port,
+                "--username=" + SUPERUSER);
+        backup.environment().put("PGPASSWORD", password);
+        Programs.run(backup);
+        standby.start(List.of());
+        return standby;
+    }
+
+    /** Signals every process of the server, and returns them. The first is stopped meanwhile, so that it starts no more. */
+    List<ProcessHandle> signal(String name) throws IOException {
+        long pid = Long.parseLong(
+                Files.readAllLines(folder.resolve("data/postmaster.pid")).get(0));
+        ProcessHandle first = ProcessHandle.of(pid).orElseThrow();
+        Programs.signal("STOP", List.of(first));
+        List<ProcessHandle> all =
+                Stream.concat(first.children(), Stream.of(first)).toList();
+        Programs.signal(name, all);
+        return all;
+    }
+
+    /** Makes a file the server's own. */
+    void give(Path file) throws IOException {
+        Files.setOwner(file, Files.getOwner(folder));
+    }
+
+    /** Starts it with the files and settings that it has. */
+    void startAgain() throws IOException {
+        try {
+            Programs.run(asOwner(program("pg_ctl"), "start", "--pgdata=data", "--log=log", "--wait"));
+        } catch (IllegalStateException e) {
+            throw new IllegalStateException("Cannot start PostgreSQL:\n" + Files.readString(folder.resolve("log")), e);
+        }
     }
 
     @Override
@@ -67,7 +114,7 @@ final class LocalPostgres implements PostgresHost {
 
     private void initialize(String password) throws IOException {
         Path passwordFile = Files.writeString(folder.resolve("password"), password);
-        Files.setOwner(passwordFile, Files.getOwner(folder));
+        give(passwordFile);
         Programs.run(asOwner(
                 program("initdb"),
                 "--pgdata=data",
@@ -87,11 +134,7 @@ final class LocalPostgres implements PostgresHost {
                 .map(setting -> setting.replace("'", "''").replaceFirst("=", "='") + "'")
                 .toList();
         Files.write(folder.resolve("data/postgresql.conf"), lines, StandardOpenOption.APPEND);
-        try {
-            Programs.run(asOwner(program("pg_ctl"), "start", "--pgdata=data", "--log=log", "--wait"));
-        } catch (IllegalStateException e) {
-            throw new IllegalStateException("Cannot start PostgreSQL:\n" + Files.readString(folder.resolve("log")), e);
-        }
+        startAgain();
     }
 
     /** PostgreSQL refuses to run as root. Returns the words that run a command as the folder's owner. */
@@ -114,11 +157,5 @@ final class LocalPostgres implements PostgresHost {
 
     private String program(String name) {
         return binaries.resolve(name).toString();
-    }
-
-    private static int freePort() throws IOException {
-        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return socket.getLocalPort();
-        }
     }
 }

@@ -20,6 +20,12 @@ final class PostgresBinaries {
     }
 
     static Path find() {
+        return installed()
+                .orElseThrow(() -> new IllegalStateException(
+                        "Cannot find Docker or PostgreSQL. Run bin/test, or set MILLRACE_POSTGRES_BIN."));
+    }
+
+    static Optional<Path> installed() {
         Stream<Path> installed = Stream.of(
                         Path.of("/usr/lib/postgresql"), Path.of(".servers"), Path.of("..", ".servers"))
                 .flatMap(PostgresBinaries::newestFirst);
@@ -28,9 +34,7 @@ final class PostgresBinaries {
         return Stream.concat(installed, searched)
                 .filter(folder -> Files.isExecutable(folder.resolve("initdb")))
                 .findFirst()
-                .map(PostgresBinaries::realFolder)
-                .orElseThrow(() -> new IllegalStateException(
-                        "Cannot find Docker or PostgreSQL. Run bin/test, or set MILLRACE_POSTGRES_BIN."));
+                .map(PostgresBinaries::realFolder);
     }
 
     /** A folder of links may lack the client tools. */

@@ -2,9 +2,10 @@ package io.millrace.testing;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -18,15 +19,13 @@ public final class PostgresServer implements AutoCloseable {
                 start("fsync=off", "full_page_writes=off", "max_connections=200", "wal_level=logical");
     }
 
-    private final String password = UUID.randomUUID().toString();
+    private final String password;
     private final AtomicInteger names = new AtomicInteger();
     private final PostgresHost host;
 
-    private PostgresServer(List<String> settings) throws IOException {
-        Optional<Path> chosen = PostgresBinaries.chosen();
-        host = chosen.isEmpty() && ContainerPostgres.isAvailable()
-                ? new ContainerPostgres(password, settings)
-                : new LocalPostgres(chosen.orElseGet(PostgresBinaries::find), password, settings);
+    private PostgresServer(String password, PostgresHost host) {
+        this.password = password;
+        this.host = host;
     }
 
     /** The server that all tests of this JVM share. It does not sync its writes. Do not close it. */
@@ -36,11 +35,55 @@ public final class PostgresServer implements AutoCloseable {
 
     /** Starts a server of the caller's own, with settings such as {@code "shared_buffers=1GB"}. */
     public static PostgresServer start(String... settings) {
+        if (PostgresBinaries.chosen().isEmpty() && ContainerPostgres.isAvailable()) {
+            String password = UUID.randomUUID().toString();
+            return new PostgresServer(password, new ContainerPostgres(password, List.of(settings)));
+        }
+        return startLocal(settings);
+    }
+
+    public static boolean canStartLocal() {
+        return PostgresBinaries.chosen().or(PostgresBinaries::installed).isPresent();
+    }
+
+    /** The same, never in Docker, so that it can be killed, frozen and copied. */
+    public static PostgresServer startLocal(String... settings) {
+        String password = UUID.randomUUID().toString();
         try {
-            return new PostgresServer(List.of(settings));
+            return new PostgresServer(
+                    password,
+                    new LocalPostgres(
+                            PostgresBinaries.chosen().orElseGet(PostgresBinaries::find), password, List.of(settings)));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** Starts a streaming standby of a local server. */
+    public PostgresServer standby() throws IOException {
+        return new PostgresServer(password, ((LocalPostgres) host).standby(password));
+    }
+
+    /** Sends a signal to every process of a local server. */
+    public List<ProcessHandle> signal(String name) {
+        try {
+            return ((LocalPostgres) host).signal(name);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Sends SIGKILL to a local server, and waits for it to be gone. */
+    public void kill() throws InterruptedException {
+        List<ProcessHandle> killed = signal("KILL");
+        Await.until(
+                "the server to end",
+                Duration.ofMinutes(1),
+                () -> killed.stream().noneMatch(ProcessHandle::isAlive));
+    }
+
+    public void startAgain() throws IOException {
+        ((LocalPostgres) host).startAgain();
     }
 
     public int port() {
@@ -51,6 +94,16 @@ public final class PostgresServer implements AutoCloseable {
     public TestDatabase newDatabase() {
         TestDatabase owner = newRole("database_" + names.incrementAndGet());
         asSuperuser("postgres").execute("CREATE DATABASE " + owner.name() + " OWNER " + owner.user());
+        return owner;
+    }
+
+    /** The same on a local server, with its files in a new folder. */
+    public TestDatabase newDatabaseIn(Path space) throws IOException {
+        ((LocalPostgres) host).give(Files.createDirectory(space));
+        TestDatabase owner = newRole("database_" + names.incrementAndGet());
+        asSuperuser("postgres").execute("CREATE TABLESPACE " + owner.name() + " LOCATION '" + space + "'");
+        asSuperuser("postgres")
+                .execute("CREATE DATABASE %1$s OWNER %2$s TABLESPACE %1$s".formatted(owner.name(), owner.user()));
         return owner;
     }
 
@@ -66,7 +119,7 @@ public final class PostgresServer implements AutoCloseable {
         return database(database, role, secret);
     }
 
-    TestDatabase asSuperuser(String database) {
+    public TestDatabase asSuperuser(String database) {
         return database(database, PostgresHost.SUPERUSER, password);
     }
 

@@ -1,11 +1,13 @@
 package io.millrace.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 
 /** Runs other programs. */
 public final class Programs {
@@ -33,5 +35,19 @@ public final class Programs {
             Thread.currentThread().interrupt();
             throw new IllegalStateException(e);
         }
+    }
+
+    /** Sends a signal by its name, such as STOP or CONT. A process that has just ended is no matter. */
+    public static void signal(String name, List<ProcessHandle> processes) {
+        String pids =
+                processes.stream().map(process -> Long.toString(process.pid())).collect(joining(" "));
+        run(new ProcessBuilder("sh", "-c", "kill -" + name + " " + pids + " 2>/dev/null; true"));
+    }
+
+    /** Services would outlive a run that is stopped by a signal. */
+    public static void endChildrenAtExit() {
+        Runtime.getRuntime()
+                .addShutdownHook(
+                        new Thread(() -> ProcessHandle.current().children().forEach(ProcessHandle::destroy)));
     }
 }

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 
 /** One run of bin/millrace. Closing it kills it. */
@@ -41,6 +42,18 @@ public final class Run implements AutoCloseable {
 
     public ProcessHandle process() {
         return process.toHandle();
+    }
+
+    /** A size from the kernel's status of the process, such as VmRSS. Empty where there is no such thing. */
+    public Optional<Double> megabytes(String field) throws IOException {
+        Path status = Path.of("/proc/" + process.pid(), "status");
+        if (!Files.exists(status)) {
+            return Optional.empty();
+        }
+        return Files.readAllLines(status).stream()
+                .filter(line -> line.startsWith(field + ":"))
+                .map(line -> Long.parseLong(line.replaceAll("\\D", "")) * 1024 / 1e6)
+                .findFirst();
     }
 
     public void requireRunning() {
@@ -99,7 +112,6 @@ public final class Run implements AutoCloseable {
 
     /** Sends a signal by its name, such as STOP or CONT. */
     public void signal(String name) {
-        Programs.run(
-                new ProcessBuilder("sh", "-c", "kill -" + name + " " + process().pid()));
+        Programs.signal(name, List.of(process()));
     }
 }

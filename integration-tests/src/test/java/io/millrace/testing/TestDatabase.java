@@ -90,6 +90,12 @@ public final class TestDatabase {
                 url.substring(0, url.lastIndexOf('/') + 1) + database, database, user, password, server);
     }
 
+    /** The same database, on whichever of its server and that server's standby is the primary. */
+    public TestDatabase orOn(PostgresServer standby) {
+        String both = url.replace("/" + name, "," + PostgresHost.ADDRESS + ":" + standby.port() + "/" + name);
+        return new TestDatabase(both + "?targetServerType=primary&hostRecheckSeconds=0", name, user, password, server);
+    }
+
     /** Runs one statement or several, on a connection of their own. */
     public void execute(String sql) {
         Sql.run(() -> {

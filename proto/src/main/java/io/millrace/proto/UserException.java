@@ -1,5 +1,6 @@
 package io.millrace.proto;
 
+import io.millrace.proto.batch.Sealed;
 import io.millrace.proto.jdbc.DatabaseException;
 import org.jspecify.annotations.Nullable;
 
@@ -49,7 +50,9 @@ public final class UserException extends RuntimeException {
     /** What to tell a user about any failure. */
     public static String describe(Throwable failure) {
         String message = failure.getMessage();
-        boolean explained = failure instanceof UserException || failure instanceof DatabaseException;
+        boolean explained = failure instanceof UserException
+                || failure instanceof DatabaseException
+                || failure instanceof Sealed.DamagedException;
         return explained && message != null ? message : failure.toString();
     }
 }

@@ -1,12 +1,9 @@
 package io.millrace.agent.admin;
 
-import static java.util.Objects.requireNonNull;
-
 import com.codahale.metrics.MetricRegistry;
 import io.grpc.stub.StreamObserver;
 import io.millrace.agent.AgentConfig;
 import io.millrace.agent.Pipeline;
-import io.millrace.agent.capture.Capture;
 import io.millrace.agent.capture.CaptureMetrics;
 import io.millrace.agent.capture.Frontier;
 import io.millrace.agent.capture.TableSelection;
@@ -130,9 +127,7 @@ public final class AgentAdminService extends AgentAdminGrpc.AgentAdminImplBase {
                     .setProblem(problem.isEmpty() ? running.uplink().trouble().description() : problem)
                     .setBufferBytes(running.buffer().bytes())
                     .setBufferBatches(running.buffer().batches());
-            Capture.loading(requireNonNull(running.buffer().last()))
-                    .forEach((name, loading) ->
-                            status.addTablesBuilder().setName(name.toString()).setLoading(loading));
+            status.addAllTables(running.capture().tables());
             Frontier frontier = running.capture().frontier();
             if (frontier != null) {
                 status.setSourceLagMillis(frontier.ageMillis());

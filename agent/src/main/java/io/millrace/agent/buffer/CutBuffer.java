@@ -8,9 +8,12 @@ import io.millrace.proto.row.RowBuffer;
 import io.millrace.v1.Batch;
 import io.millrace.v1.Checkpoint;
 import io.millrace.v1.Position;
-import java.nio.file.Path;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.OptionalLong;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,13 +27,23 @@ public final class CutBuffer implements AutoCloseable {
     private static final byte[] PREVIOUS = {'p'};
     private static final byte[] TRIMMED = {'t'};
     private static final long RECLAIM_BYTES = 256 << 20;
+    private static final long RECLAIM_BYTES_WHEN_CROWDED = 4 << 20;
+    private static final Logger LOG = System.getLogger(CutBuffer.class.getName());
 
     /** What is kept beside each batch, and of the last trimmed one: its token, and the epoch's bytes through it. */
     private record Entry(long token, long totalBytes) {
         static final Entry ORIGIN = new Entry(0, 0);
     }
 
+    private enum Health {
+        SOUND,
+        CLOSED_OR_FAILED,
+        DAMAGED
+    }
+
     private final Store store;
+    private Health health = Health.CLOSED_OR_FAILED;
+    private boolean erased;
     private @Nullable Checkpoint last;
     private @Nullable Checkpoint previous;
     private long trimmed;
@@ -40,22 +53,42 @@ public final class CutBuffer implements AutoCloseable {
     private long appendedBytes;
     private long generation;
 
-    public CutBuffer(Path folder) {
-        store = new Store(folder);
+    /** Takes over the store, and opens it. */
+    public CutBuffer(Store store) {
+        this.store = store;
         try {
-            last = checkpoint(LAST);
-            previous = checkpoint(PREVIOUS);
-            byte[] stored = store.get(TRIMMED);
-            trimmed = stored == null ? 0 : BigEndian.getLong(stored, 0);
-            trimmedBytes = entry(trimmed).totalBytes();
-            reclaimedBytes = trimmedBytes;
-            // Whether the last step counts is for the source to say.
-            released = Math.max(trimmed, sequence(previous == null ? last : previous));
-            appendedBytes = entry(sequence(last)).totalBytes();
+            recover();
         } catch (RuntimeException e) {
             store.close();
             throw e;
         }
+    }
+
+    /** False after any failure, until {@link #recover} has succeeded. */
+    public synchronized boolean isSound() {
+        return health == Health.SOUND;
+    }
+
+    /** Opens the store again if it has failed, and empties it if it is damaged. */
+    public synchronized void recover() {
+        if (health == Health.CLOSED_OR_FAILED) {
+            try {
+                store.open();
+                load();
+            } catch (Sealed.DamagedException e) {
+                condemn(e);
+            }
+        }
+        if (health == Health.DAMAGED) {
+            erased = true;
+            store.erase();
+            load();
+        }
+    }
+
+    /** Whether it has had to be emptied since it last held anything. */
+    public synchronized boolean wasErased() {
+        return erased;
     }
 
     /** The last sealed checkpoint, or null in a new buffer. */
@@ -81,6 +114,17 @@ public final class CutBuffer implements AutoCloseable {
         return appendedBytes - trimmedBytes;
     }
 
+    /** How many more bytes it should take, under a limit and on its disk. An empty one takes some, so that changes drain. */
+    public synchronized long room(long limit) {
+        long room = Math.min(limit - bytes(), store.room());
+        return bytes() == 0 ? Math.max(1, room) : room;
+    }
+
+    /** The last batch that it has forgotten. */
+    public synchronized long trimmed() {
+        return trimmed;
+    }
+
     public synchronized long batches() {
         return released - trimmed;
     }
@@ -90,7 +134,7 @@ public final class CutBuffer implements AutoCloseable {
         byte[] bytes = Sealed.seal(batch);
         long sequence = batch.getPosition().getSequence();
         long total = appendedBytes + bytes.length;
-        store.write(false, edit -> {
+        write(false, edit -> {
             edit.put(key(BATCH, sequence), bytes);
             edit.put(
                     key(ENTRY, sequence),
@@ -105,7 +149,7 @@ public final class CutBuffer implements AutoCloseable {
     /** Makes the appended batches durable, with what capture knows after them. */
     public synchronized void seal(Checkpoint next) {
         Checkpoint before = requireNonNull(last);
-        store.write(true, edit -> {
+        write(true, edit -> {
             edit.put(PREVIOUS, Sealed.seal(before));
             edit.put(LAST, Sealed.seal(next));
         });
@@ -120,10 +164,10 @@ public final class CutBuffer implements AutoCloseable {
         notifyAll();
     }
 
-    /** Goes back to {@link #last} or {@link #previous}, dropping every later batch, and releases the rest. */
+    /** Puts a checkpoint in the place of {@link #last} or {@link #previous}, dropping every later batch, and releases the rest. */
     public synchronized void rewind(Checkpoint checkpoint) {
         long kept = sequence(checkpoint);
-        store.write(true, edit -> {
+        write(true, edit -> {
             edit.deleteRange(key(BATCH, kept + 1), key(BATCH, Long.MAX_VALUE));
             edit.deleteRange(key(ENTRY, kept + 1), key(ENTRY, Long.MAX_VALUE));
             edit.put(LAST, Sealed.seal(checkpoint));
@@ -139,14 +183,15 @@ public final class CutBuffer implements AutoCloseable {
 
     /** Drops everything, and starts the checkpoint's epoch. */
     public synchronized void restart(Checkpoint first) {
-        store.write(true, edit -> {
+        write(true, edit -> {
             edit.deleteRange(new byte[] {0}, new byte[] {Byte.MAX_VALUE});
             edit.put(LAST, Sealed.seal(first));
         });
         if (appendedBytes > 0) {
-            store.reclaim();
+            guarded(store::reclaim);
         }
         last = first;
+        erased = false;
         trimmed = 0;
         trimmedBytes = 0;
         reclaimedBytes = 0;
@@ -171,29 +216,26 @@ public final class CutBuffer implements AutoCloseable {
     }
 
     /** The stored batch, waiting up to {@code patience} for its release. Null if it is not there, or no longer valid. */
-    @SuppressWarnings("WaitNotInLoop") // The caller loops, and has other things to check when it wakes.
     public synchronized byte @Nullable [] read(long sequence, long readerGeneration, Duration patience)
             throws InterruptedException {
         if (sequence > released && readerGeneration == generation) {
-            wait(patience.toMillis());
+            TimeUnit.NANOSECONDS.timedWait(this, patience.toNanos());
         }
         if (sequence > released || readerGeneration != generation) {
             return null;
         }
-        byte[] bytes = store.get(key(BATCH, sequence));
-        if (bytes == null) {
-            throw new Sealed.DamagedException("Invalid buffer: batch " + sequence + " is missing", null);
-        }
+        byte[] bytes = require(BATCH, sequence);
+        guarded(() -> Sealed.check(bytes));
         return bytes;
     }
 
     /** Forgets the batches that the warehouse holds durably. */
-    public synchronized void trim(long epoch, long through) {
-        if (epoch != epoch() || through <= trimmed || through > sequence(last)) {
+    public synchronized void trim(long readerGeneration, long through) {
+        if (readerGeneration != generation || through <= trimmed || through > sequence(last)) {
             return;
         }
         long total = entry(through).totalBytes();
-        store.write(false, edit -> {
+        write(false, edit -> {
             for (long sequence = trimmed; sequence < through; sequence++) {
                 edit.delete(key(ENTRY, sequence));
                 edit.delete(key(BATCH, sequence + 1));
@@ -203,8 +245,9 @@ public final class CutBuffer implements AutoCloseable {
         trimmed = through;
         trimmedBytes = total;
         released = Math.max(released, through);
-        if (trimmedBytes - reclaimedBytes > RECLAIM_BYTES) {
-            store.reclaim();
+        if (trimmedBytes - reclaimedBytes
+                > (store.room() > RECLAIM_BYTES ? RECLAIM_BYTES : RECLAIM_BYTES_WHEN_CROWDED)) {
+            guarded(store::reclaim);
             reclaimedBytes = trimmedBytes;
         }
     }
@@ -212,6 +255,56 @@ public final class CutBuffer implements AutoCloseable {
     @Override
     public synchronized void close() {
         store.close();
+    }
+
+    private void load() {
+        generation++;
+        last = checkpoint(LAST);
+        previous = checkpoint(PREVIOUS);
+        byte[] stored = store.get(TRIMMED);
+        trimmed = stored == null ? 0 : BigEndian.getLong(stored, 0);
+        trimmedBytes = entry(trimmed).totalBytes();
+        reclaimedBytes = trimmedBytes;
+        // Whether the last step counts is for the source to say.
+        released = Math.max(trimmed, sequence(previous == null ? last : previous));
+        appendedBytes = entry(sequence(last)).totalBytes();
+        health = Health.SOUND;
+        notifyAll();
+    }
+
+    private void write(boolean sync, Consumer<Store.Edit> changes) {
+        guarded(() -> store.write(sync, changes));
+    }
+
+    private byte[] require(byte kind, long sequence) {
+        byte[][] found = new byte[1][];
+        guarded(() -> {
+            byte[] bytes = store.get(key(kind, sequence));
+            if (bytes == null) {
+                throw new Sealed.DamagedException("Invalid buffer: batch " + sequence + " is missing", null);
+            }
+            found[0] = bytes;
+        });
+        return found[0];
+    }
+
+    private void guarded(Runnable use) {
+        try {
+            use.run();
+        } catch (Sealed.DamagedException e) {
+            condemn(e);
+            throw e;
+        } catch (RuntimeException e) {
+            health = health == Health.DAMAGED ? health : Health.CLOSED_OR_FAILED;
+            throw e;
+        }
+    }
+
+    private void condemn(Sealed.DamagedException damage) {
+        if (health != Health.DAMAGED) {
+            LOG.log(Level.WARNING, "emptying the buffer: " + damage.getMessage());
+        }
+        health = Health.DAMAGED;
     }
 
     private @Nullable Checkpoint checkpoint(byte[] key) {
@@ -223,10 +316,7 @@ public final class CutBuffer implements AutoCloseable {
         if (sequence == 0) {
             return Entry.ORIGIN;
         }
-        byte[] bytes = store.get(key(ENTRY, sequence));
-        if (bytes == null) {
-            throw new Sealed.DamagedException("Invalid buffer: batch " + sequence + " is missing", null);
-        }
+        byte[] bytes = require(ENTRY, sequence);
         return new Entry(BigEndian.getLong(bytes, 0), BigEndian.getLong(bytes, 8));
     }
 

@@ -1,7 +1,6 @@
 package io.millrace.agent.capture;
 
 import io.millrace.agent.buffer.CutBuffer;
-import io.millrace.proto.UserException;
 import io.millrace.proto.batch.Changes;
 import io.millrace.proto.batch.Op;
 import io.millrace.proto.batch.Payloads;
@@ -50,13 +49,13 @@ final class BatchWriter {
     }
 
     void change(Op op, int id, long transaction, long ordinal, long time, byte[] row, int offset, int length) {
-        makeRoom(Batch.Content.CONTENT_CHANGES, 0, length);
+        makeRoom(Batch.Content.CONTENT_CHANGES, 0);
         Changes.write(entries, op, id, transaction, ordinal, time, row, offset, length);
     }
 
     RowSink rows(Batch.Content rowContent, int id) {
         return (row, offset, length) -> {
-            makeRoom(rowContent, id, length);
+            makeRoom(rowContent, id);
             Rows.write(entries, row, offset, length);
         };
     }
@@ -68,13 +67,7 @@ final class BatchWriter {
         }
     }
 
-    private void makeRoom(Batch.Content nextContent, int nextTable, int rowLength) {
-        if (rowLength > Payloads.MAX_ROW_BYTES) {
-            throw new UserException(
-                    "Cannot capture a row of " + (rowLength >> 20) + " MB: the limit is "
-                            + (Payloads.MAX_ROW_BYTES >> 20) + " MB.",
-                    "Leave its table out with capture: none in agent.yaml.");
-        }
+    private void makeRoom(Batch.Content nextContent, int nextTable) {
         if (count > 0 && (content != nextContent || table != nextTable || entries.size() >= Payloads.TARGET_BYTES)) {
             flush(null);
         }

@@ -7,27 +7,20 @@ import io.millrace.agent.buffer.CutBuffer;
 import io.millrace.agent.source.ChangeSink;
 import io.millrace.agent.source.Source;
 import io.millrace.agent.source.Step;
+import io.millrace.proto.UserException;
 import io.millrace.proto.batch.Op;
 import io.millrace.proto.batch.Payloads;
-import io.millrace.proto.row.RowBuffer;
-import io.millrace.proto.row.RowDigest;
-import io.millrace.proto.row.RowSink;
 import io.millrace.proto.shape.TableName;
-import io.millrace.v1.Batch;
 import io.millrace.v1.Checkpoint;
 import io.millrace.v1.CutEnd;
-import io.millrace.v1.Position;
 import io.millrace.v1.Proof;
-import java.lang.System.Logger;
-import java.lang.System.Logger.Level;
 import java.security.SecureRandom;
-import java.util.Arrays;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.UUID;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Takes one capture step at a time: source to buffer, exactly once. */
@@ -35,131 +28,118 @@ final class Cutter {
     /** Changes that one step may consume. It costs disk, not memory. */
     private static final long CHANGE_BYTES = 256 << 20;
 
-    /** Rows that one step may read for reloads. Small enough that live changes are never far behind. */
-    private static final long RANGE_BYTES = 16 << 20;
-
-    private static final long FIRST_RANGE_BYTES = 3 << 20;
     private static final int RANGE_TABLES = 32;
 
     /** Reloads wait while this much is unacknowledged: their rows are safe where they are, and live changes would queue behind them. */
     private static final long RELOAD_AHEAD_BYTES = 96 << 20;
 
-    private static final Logger LOG = System.getLogger(Cutter.class.getName());
-
     /**
      * What a step found.
      *
      * @param closed whether everything committed before {@code sourceTime} is now in the buffer
+     * @param complete whether the buffer has had all of every table, but for those that it says have stopped
      * @param unrecorded tables whose triggers need installing
      * @param hasMore whether a reload could go on at once
+     * @param answered whether the cut answers the request
+     * @param lapse see {@link Step#lapse}
      */
-    record Outcome(boolean closed, long sourceTime, List<TableName> unrecorded, boolean hasMore) {}
+    record Outcome(
+            boolean closed,
+            boolean complete,
+            long sourceTime,
+            List<TableName> unrecorded,
+            boolean hasMore,
+            boolean answered,
+            Optional<UserException> lapse) {}
 
     private final Source source;
     private final CutBuffer buffer;
-    private final long maxBuffer;
+    private final Stops stops;
     private final CaptureMetrics metrics;
     private final BatchWriter writer;
+    private final TableReader reader;
     private final SecureRandom random = new SecureRandom();
-    private long rangeBytes = FIRST_RANGE_BYTES;
 
-    Cutter(Source source, CutBuffer buffer, long maxBuffer, CaptureMetrics metrics) {
+    Cutter(Source source, CutBuffer buffer, Stops stops, CaptureMetrics metrics) {
         this.source = source;
         this.buffer = buffer;
-        this.maxBuffer = maxBuffer;
+        this.stops = stops;
         this.metrics = metrics;
         this.writer = new BatchWriter(buffer);
+        this.reader = new TableReader(writer, metrics);
     }
 
-    /** Brings buffer and source into agreement, after a start or a failure. */
-    void recover() {
-        Checkpoint last = buffer.last();
-        if (last == null) {
-            restart("the agent's buffer was new or lost");
-            return;
-        }
-        for (Checkpoint checkpoint : Arrays.asList(last, buffer.previous())) {
-            if (checkpoint != null && source.resume(checkpoint.getMark().toByteArray())) {
-                buffer.rewind(checkpoint);
-                return;
-            }
-        }
-        restart("the source or the agent's buffer was restored, or capture was reinstalled");
-    }
-
-    /** Begins a new epoch, in which every table is reloaded. */
-    void restart(String cause) {
-        if (buffer.last() != null) {
-            LOG.log(Level.WARNING, "reloading every table: " + cause);
-        }
-        buffer.restart(Checkpoint.newBuilder()
-                .setPosition(Position.newBuilder().setEpoch(random.nextLong() | 1))
-                .setMark(ByteString.copyFrom(source.restart()))
-                .setEpochCause(cause)
-                .build());
-    }
-
-    /** After a failure, {@link #recover} must come first. A proof is answered only if the cut closes. With {@code evenIfIdle} an empty cut is sent too, which tells the warehouse the time. */
-    Outcome step(List<TableName> captured, @Nullable Proof proof, boolean evenIfIdle) {
+    /**
+     * After a failure, {@link Recovery} must come first.
+     *
+     * @param room about how many bytes it may add to the buffer
+     * @param evenIfIdle whether to send an empty cut too, which tells the warehouse the time
+     */
+    Outcome step(List<TableName> captured, long room, @Nullable Proof request, boolean evenIfIdle) {
         Checkpoint start = requireNonNull(buffer.last());
         Ledger ledger = new Ledger(start);
-        Set<TableName> toReload = new LinkedHashSet<>();
-        if (buffer.bytes() < Math.min(RELOAD_AHEAD_BYTES, maxBuffer)) {
-            captured.stream()
-                    .filter(name -> !ledger.isLoaded(name))
-                    .limit(RANGE_TABLES)
-                    .forEach(toReload::add);
+        Optional<TableName> requested = Optional.ofNullable(request)
+                .flatMap(proof -> ledger.name(proof.getTable()))
+                .filter(captured::contains);
+        if (request != null && !request.getReloadCause().isEmpty()) {
+            requested.ifPresent(name -> ledger.reload(name, request.getReloadCause()));
         }
+        Set<TableName> waiting = stops.waiting();
+        Set<TableName> toReload = captured.stream()
+                .filter(name ->
+                        buffer.bytes() < RELOAD_AHEAD_BYTES && !ledger.isLoaded(name) && !waiting.contains(name))
+                .limit(RANGE_TABLES)
+                .collect(Collectors.toCollection(LinkedHashSet::new));
         Set<TableName> toRead = new HashSet<>(toReload);
-        if (proof != null) {
-            ledger.name(proof.getTable()).filter(captured::contains).ifPresent(toRead::add);
-        }
+        requested.filter(name -> !waiting.contains(name)).ifPresent(toRead::add);
         try (Step step = source.open(captured, toRead)) {
-            ledger.observe(step.tables(), step.checksImages());
+            ledger.observe(step);
             writer.begin(start.getPosition(), random.nextLong());
-            boolean closed = readChanges(step, ledger);
+            boolean closed = readChanges(step, ledger, room);
             CutEnd.Builder end = CutEnd.newBuilder();
-            boolean reloading = false;
+            List<TableName> read = List.of();
             if (closed) {
-                ledger.announce(step.tables(), end);
-                reloading = readRanges(step, ledger, toReload, end);
-                if (proof != null) {
-                    end.setProof(prove(step, ledger, proof));
+                ledger.announce(step, end);
+                read = reader.readRanges(step, ledger, toReload, room, end);
+                if (request != null) {
+                    answer(step, ledger, request, waiting).ifPresent(end::setProof);
                 }
+                for (TableName name : captured) {
+                    if (read.contains(name) || (ledger.isLoaded(name) && !waiting.contains(name))) {
+                        stops.clear(name);
+                    }
+                }
+                ledger.tellStops(stops::problem, end);
             }
-            boolean newsworthy =
-                    writer.entries() > 0 || start.getCutOpen() || !end.build().equals(CutEnd.getDefaultInstance());
-            writer.finish(
-                    closed && (newsworthy || evenIfIdle)
-                            ? end.setSourceTime(step.time()).build()
-                            : null);
-            Checkpoint.Builder next =
-                    ledger.toCheckpoint().setPosition(writer.position()).setCutOpen(!closed);
-            if (step.consumed() || newsworthy || !next.getTablesList().equals(start.getTablesList())) {
-                buffer.seal(next.setMark(ByteString.copyFrom(step.mark())).build());
-                step.commit();
-                buffer.release();
-            } else if (!next.build().equals(start)) {
-                buffer.seal(next.build());
-                buffer.release();
-            }
+            store(step, start, ledger, closed ? end.build() : null, evenIfIdle);
             List<TableName> unrecorded = captured.stream()
                     .filter(name -> step.tables().containsKey(name)
                             && !step.tables().get(name).recording())
                     .toList();
-            return new Outcome(closed, step.time(), unrecorded, reloading);
+            return new Outcome(
+                    closed,
+                    ledger.isLoadedExcept(waiting),
+                    step.time(),
+                    unrecorded,
+                    !read.isEmpty(),
+                    end.hasProof(),
+                    step.lapse());
         }
     }
 
-    private boolean readChanges(Step step, Ledger ledger) {
-        long room = Math.max(Payloads.TARGET_BYTES, Math.min(CHANGE_BYTES, maxBuffer - buffer.bytes()));
+    private boolean readChanges(Step step, Ledger ledger, long room) {
         long[] changes = {0};
-        boolean closed = step.readChanges(ledger.wanted(step.tables()), room, new ChangeSink() {
+        long most = Math.max(Payloads.TARGET_BYTES, Math.min(CHANGE_BYTES, room));
+        boolean closed = step.readChanges(ledger.wanted(step.tables()), most, new ChangeSink() {
             private long lastOrdinal = Long.MIN_VALUE;
 
             @Override
             public void change(
                     Op op, int table, long transaction, long ordinal, long time, byte[] row, int offset, int length) {
+                if (length > Payloads.MAX_ROW_BYTES) {
+                    lost(table, "a row was too large to capture");
+                    return;
+                }
                 writer.change(op, table, transaction, ordinal, time, row, offset, length);
                 // The two images of an update share an ordinal.
                 changes[0] += ordinal == lastOrdinal ? 0 : 1;
@@ -175,55 +155,43 @@ final class Cutter {
         return closed;
     }
 
-    /** Returns whether any range was read. */
-    private boolean readRanges(Step step, Ledger ledger, Set<TableName> toReload, CutEnd.Builder end) {
-        end.getReloadsList().forEach(reload -> metrics.rowsExpected().inc(reload.getEstimatedRows()));
-        Map<TableName, Step.Wanted> wanted = ledger.wanted(step.tables());
-        long before = writer.entries();
-        // A load starts small and grows, so that the warehouse has work at once and never runs out.
-        rangeBytes = end.getReloadsCount() > 0 ? FIRST_RANGE_BYTES : Math.min(RANGE_BYTES, rangeBytes + rangeBytes / 2);
-        long[] room = {Math.min(rangeBytes, maxBuffer)};
-        boolean read = false;
-        for (TableName name : toReload) {
-            Step.Wanted table = wanted.get(name);
-            if (room[0] > 0 && table != null && table.cursor() != null) {
-                RowSink rows = writer.rows(Batch.Content.CONTENT_RANGE, table.id());
-                RowSink counted = (row, offset, length) -> {
-                    room[0] -= length;
-                    rows.row(row, offset, length);
-                };
-                ledger.advance(name, step.readRange(name, table.cursor(), room[0], counted), end);
-                read = true;
-            }
+    /** Empty if the table is locked, so that the answer must wait for a later step. */
+    private Optional<Proof> answer(Step step, Ledger ledger, Proof request, Set<TableName> waiting) {
+        TableName name = ledger.name(request.getTable()).orElse(null);
+        String refusal = "";
+        if (name == null) {
+            refusal = "it is no longer captured";
+        } else if (!request.getReloadCause().isEmpty()) {
+            return Optional.of(request);
+        } else if (waiting.contains(name)) {
+            refusal = stops.problem(name);
+        } else if (!ledger.isLoaded(name)) {
+            refusal = "it is being loaded; verify it when the load has ended";
+        } else if (step.canRead(name)) {
+            reader.readDigests(step, name, request.getTable());
+        } else {
+            return Optional.empty();
         }
-        metrics.rows().mark(writer.entries() - before);
-        return read;
+        return Optional.of(request.toBuilder().setRefusal(refusal).build());
     }
 
-    private Proof prove(Step step, Ledger ledger, Proof request) {
-        TableName name = ledger.name(request.getTable()).orElse(null);
-        Step.Table table = name == null ? null : step.tables().get(name);
-        if (name == null || table == null) {
-            return request.toBuilder().setRefusal("it is no longer captured").build();
+    /** The buffer has a step before the source forgets it, and lets it go only after that. */
+    private void store(Step step, Checkpoint start, Ledger ledger, @Nullable CutEnd end, boolean evenIfIdle) {
+        boolean newsworthy =
+                writer.entries() > 0 || start.getCutOpen() || (end != null && !end.equals(CutEnd.getDefaultInstance()));
+        writer.finish(
+                end != null && (newsworthy || evenIfIdle)
+                        ? end.toBuilder().setSourceTime(step.time()).build()
+                        : null);
+        Checkpoint.Builder next =
+                ledger.toCheckpoint().setPosition(writer.position()).setCutOpen(end == null);
+        if (step.consumed() || newsworthy || !next.getTablesList().equals(start.getTablesList())) {
+            buffer.seal(next.setMark(ByteString.copyFrom(step.mark())).build());
+            step.commit();
+            buffer.release();
+        } else if (!next.build().equals(start)) {
+            buffer.seal(next.build());
+            buffer.release();
         }
-        if (!ledger.isLoaded(name)) {
-            return request.toBuilder()
-                    .setRefusal("it is being loaded; verify it when the load has ended")
-                    .build();
-        }
-        RowDigest digest = new RowDigest(table.shape());
-        RowBuffer entry = new RowBuffer();
-        RowSink digests = writer.rows(Batch.Content.CONTENT_DIGESTS, request.getTable());
-        RowSink rows = (row, offset, length) -> {
-            UUID identity = digest.identity(row, offset, length);
-            entry.clear().uuidCell(identity).longCell(digest.digest(row, offset, length));
-            digest.keyCells(row, offset, length, entry);
-            digests.row(entry);
-        };
-        ByteString cursor = Step.START;
-        while (cursor != null) {
-            cursor = step.readRange(name, cursor, RANGE_BYTES, rows);
-        }
-        return request;
     }
 }

@@ -3,6 +3,7 @@ package io.millrace.agent.capture;
 import static java.util.Objects.requireNonNull;
 
 import com.google.protobuf.ByteString;
+import io.millrace.agent.source.Fingerprint;
 import io.millrace.agent.source.Step;
 import io.millrace.proto.shape.Column;
 import io.millrace.proto.shape.TableName;
@@ -11,16 +12,20 @@ import io.millrace.v1.Checkpoint;
 import io.millrace.v1.CutEnd;
 import io.millrace.v1.Shape;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** What capture knows of each table during one step: which are current, and which need or are in a reload. */
 final class Ledger {
     private final Map<TableName, Checkpoint.Table.Builder> tables = new LinkedHashMap<>();
+    private final Set<Integer> lost = new HashSet<>();
     private final Checkpoint start;
     private int lastId;
 
@@ -44,6 +49,11 @@ final class Ledger {
         return table != null && isLoaded(table);
     }
 
+    boolean isLoadedExcept(Set<TableName> stopped) {
+        return tables.entrySet().stream()
+                .allMatch(table -> isLoaded(table.getValue()) || stopped.contains(table.getKey()));
+    }
+
     Optional<TableName> name(int id) {
         return tables.values().stream()
                 .filter(table -> table.getId() == id)
@@ -52,18 +62,32 @@ final class Ledger {
     }
 
     /** Compares a snapshot's tables with what is known, and marks for reload those whose changes cannot be trusted. */
-    void observe(Map<TableName, Step.Table> seen, boolean imagesAreChecked) {
+    void observe(Step step) {
         tables.forEach((name, table) -> {
-            Step.Table now = seen.get(name);
+            Step.Table now = step.tables().get(name);
             if (now == null) {
                 needReload(table, "it was not captured for a while", false);
-            } else if (!now.recording() || !now.fingerprint().equals(table.getFingerprint())) {
-                String cause =
-                        now.recording() ? "it was altered or truncated" : "its triggers were missing or out of date";
-                needReload(table, cause, imagesAreChecked && stillFits(table, now));
+                return;
             }
+            if (now.shape().isBag() || (now.shape().columns().size() != table.getWidth() && !canReload(step, now))) {
+                table.clearKeepsChanges();
+            }
+            now.fingerprint()
+                    .changeFrom(table.getFingerprintMap())
+                    .or(() -> now.recording() ? Optional.empty() : Optional.of(Fingerprint.Aspect.TRIGGERS))
+                    .ifPresent(changed -> needReload(
+                            table,
+                            changed.cause(),
+                            step.checksImages() && stillFits(table, now, canReload(step, now))));
         });
-        seen.forEach((name, now) -> tables.computeIfAbsent(name, this::add).setFingerprint(now.fingerprint()));
+        step.tables()
+                .forEach((name, now) -> tables.computeIfAbsent(name, this::add)
+                        .clearFingerprint()
+                        .putAllFingerprint(now.fingerprint().stored()));
+    }
+
+    private static boolean canReload(Step step, Step.Table now) {
+        return now.recording() && step.lapse().isEmpty();
     }
 
     /**
@@ -71,7 +95,7 @@ final class Ledger {
      * has come and gone. A wider row must reach the warehouse in the very cut that announces its shape. A bag is emptied
      * for its reload, so its changes are of no use.
      */
-    private boolean stillFits(Checkpoint.Table.Builder table, Step.Table now) {
+    private boolean stillFits(Checkpoint.Table.Builder table, Step.Table now, boolean canReload) {
         List<Column> columns = now.shape().columns();
         int width = table.getWidth();
         if (now.shape().isBag()
@@ -83,7 +107,7 @@ final class Ledger {
         int added = columns.size() - width;
         boolean unbroken =
                 columns.get(columns.size() - 1).id() - columns.get(width - 1).id() == added;
-        return added == 0 || (unbroken && now.recording() && !start.getCutOpen());
+        return added == 0 || (unbroken && canReload && !start.getCutOpen());
     }
 
     private static ByteString layout(TableShape shape, int width) {
@@ -100,7 +124,17 @@ final class Ledger {
     }
 
     void lost(int id, String cause) {
+        lost.add(id);
         name(id).map(tables::get).ifPresent(table -> needReload(table, cause, false));
+    }
+
+    void lostAll(String cause) {
+        tables.values().forEach(table -> needReload(table, cause, false));
+    }
+
+    /** Reloads a table whose log is sound. */
+    void reload(TableName name, String cause) {
+        needReload(requireNonNull(tables.get(name)), cause, true);
     }
 
     /**
@@ -121,18 +155,22 @@ final class Ledger {
     }
 
     /** At the close of a cut: begins the reloads that can begin, and lets go of tables that are gone. */
-    void announce(Map<TableName, Step.Table> seen, CutEnd.Builder end) {
+    void announce(Step step, CutEnd.Builder end) {
         for (Checkpoint.Table.Builder table : List.copyOf(tables.values())) {
-            Step.Table now = seen.get(name(table));
+            Step.Table now = step.tables().get(name(table));
+            if (!table.getReloadCause().isEmpty()
+                    && !table.getKeepsChanges()
+                    && (start.getCutOpen() || lost.contains(table.getId()))) {
+                end.addVoided(table.getId());
+            }
             if (now == null) {
                 end.addDeparturesBuilder().setTable(table.getId()).setCause("it was dropped, or is no longer captured");
                 tables.remove(name(table));
-            } else if (!table.getReloadCause().isEmpty() && now.recording()) {
+            } else if (!table.getReloadCause().isEmpty() && canReload(step, now)) {
                 end.addReloadsBuilder()
                         .setTable(table.getId())
                         .setShape(now.shape().toMessage())
                         .setCause(table.getReloadCause())
-                        .setKeepsChanges(table.getKeepsChanges())
                         .setEstimatedRows(now.estimatedRows());
                 int width = now.shape().columns().size();
                 table.clearReloadCause()
@@ -142,6 +180,23 @@ final class Ledger {
                         .setLayout(layout(now.shape(), width));
             }
         }
+    }
+
+    /** At the close of a cut: says which tables are not kept current, where that has changed. */
+    void tellStops(Function<TableName, String> problems, CutEnd.Builder end) {
+        tables.forEach((name, table) -> {
+            String problem = problems.apply(name);
+            if (problem.isEmpty() && !table.getReloadCause().isEmpty() && table.getWidth() > 0) {
+                problem = "It waits for a reload, because " + table.getReloadCause() + ".";
+            }
+            if (!problem.equals(table.getStop())) {
+                table.setStop(problem);
+                end.addStopsBuilder()
+                        .setTable(table.getId())
+                        .setName(name.toString())
+                        .setProblem(problem);
+            }
+        });
     }
 
     /** Records where a table's next range starts, or that its reload is complete. */

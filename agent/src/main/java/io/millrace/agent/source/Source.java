@@ -44,6 +44,11 @@ public interface Source extends AutoCloseable {
      */
     boolean resume(byte[] mark);
 
+    /** After a {@link #resume} that returned false: the cause, for the record. */
+    default String whyNotAt(byte[] mark) {
+        return "the source was restored or failed over with loss, its capture was reinstalled, or the agent's buffer was restored or cloned";
+    }
+
     /** Forgets the last mark, and returns a new one, durably stored, from which {@link #open} goes on. */
     byte[] restart();
 

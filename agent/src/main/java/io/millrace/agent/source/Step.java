@@ -1,10 +1,12 @@
 package io.millrace.agent.source;
 
 import com.google.protobuf.ByteString;
+import io.millrace.proto.UserException;
 import io.millrace.proto.row.RowSink;
 import io.millrace.proto.shape.TableName;
 import io.millrace.proto.shape.TableShape;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One snapshot of a source. Calls come in the order declared here. */
@@ -15,11 +17,9 @@ public interface Step extends AutoCloseable {
     /**
      * A table as the snapshot sees it.
      *
-     * @param fingerprint changes whenever the shape does, or rows may have changed with no trigger firing (truncation, a
-     *     rewrite, triggers dropped or switched off and on again); otherwise it stays the same, through restarts too
      * @param recording whether its triggers are in place and right for this shape; if not, {@link Source#install} mends
      */
-    record Table(TableShape shape, ByteString fingerprint, boolean recording, long estimatedRows) {}
+    record Table(TableShape shape, Fingerprint fingerprint, boolean recording, long estimatedRows) {}
 
     /**
      * A table whose changes are wanted. Unless the step {@link #checksImages}, its fingerprint is as it was when they were made.
@@ -40,6 +40,11 @@ public interface Step extends AutoCloseable {
         return false;
     }
 
+    /** Why changes to any table may be going unrecorded, if they are. No reload begins until that has passed. */
+    default Optional<UserException> lapse() {
+        return Optional.empty();
+    }
+
     /** By the source's clock, in microseconds since 1970. All that was committed before this is in the snapshot. */
     long time();
 
@@ -54,12 +59,18 @@ public interface Step extends AutoCloseable {
      */
     boolean readChanges(Map<TableName, Wanted> wanted, long maxBytes, ChangeSink sink);
 
+    /** Whether the ranges of a table that the step was opened to read can be read. A migration may have locked it. */
+    default boolean canRead(TableName table) {
+        return true;
+    }
+
     /**
      * Reads about {@code maxBytes} of a table's rows, in bounded memory; at least one row if any is left. A cursor
      * outlives the step and the process. A keyed table is read in the order of its key, so a row whose key no change
      * touches is in exactly one range. May be called many times.
      *
      * @return where the next range starts, or null after the last
+     * @throws UnreadableException if the fault lies with this table alone
      */
     @Nullable
     ByteString readRange(TableName table, ByteString cursor, long maxBytes, RowSink sink);

@@ -9,7 +9,6 @@ import io.millrace.agent.capture.Capture;
 import io.millrace.agent.capture.Frontier;
 import io.millrace.proto.Trouble;
 import io.millrace.proto.UserException;
-import io.millrace.v1.Ack;
 import io.millrace.v1.Chunk;
 import io.millrace.v1.Downstream;
 import io.millrace.v1.Heartbeat;
@@ -17,16 +16,13 @@ import io.millrace.v1.Hello;
 import io.millrace.v1.IngestGrpc;
 import io.millrace.v1.Position;
 import io.millrace.v1.Upstream;
-import io.millrace.v1.Welcome;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
+import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.List;
-import java.util.OptionalLong;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
-import org.jspecify.annotations.Nullable;
 
 /** The sending thread: streams released batches to a collector, trims what it acknowledges, and reconnects. */
 public final class Uplink implements AutoCloseable {
@@ -44,8 +40,8 @@ public final class Uplink implements AutoCloseable {
     private final CountDownLatch firstAnswer = new CountDownLatch(1);
     private final Thread thread = new Thread(this::run, "uplink");
 
-    /** What the collector last said, on a stream that continues this buffer. Null without such a stream. */
-    private @Nullable Ack acknowledged;
+    private final long process = new SecureRandom().nextLong();
+    private volatile Delivery delivery;
 
     public Uplink(
             String source, List<ManagedChannel> collectors, CutBuffer buffer, Capture capture, MetricRegistry metrics) {
@@ -54,6 +50,7 @@ public final class Uplink implements AutoCloseable {
         this.buffer = buffer;
         this.capture = capture;
         this.bytesSent = metrics.meter("uplink.bytes");
+        delivery = new Delivery(buffer);
         thread.setDaemon(true);
     }
 
@@ -73,15 +70,13 @@ public final class Uplink implements AutoCloseable {
         return trouble;
     }
 
-    public synchronized boolean isConnected() {
-        return acknowledged != null;
+    public boolean isConnected() {
+        return delivery.isOpen();
     }
 
     /** Whether the warehouse's readers see the batches up to a position. */
-    public synchronized boolean isApplied(Position position) {
-        return acknowledged != null
-                && acknowledged.getEpoch() == position.getEpoch()
-                && acknowledged.getApplied() >= position.getSequence();
+    public boolean isApplied(Position position) {
+        return delivery.isApplied(position);
     }
 
     /** When this returns, the buffer is no longer used. */
@@ -113,44 +108,32 @@ public final class Uplink implements AutoCloseable {
     /** Returns when the buffer has withdrawn batches, so that the handshake must be made again. */
     private void stream(ManagedChannel channel) throws InterruptedException {
         channel.resetConnectBackoff();
-        long generation = buffer.generation();
-        long epoch = buffer.epoch();
-        AtomicBoolean open = new AtomicBoolean(true);
-        try (Call call = new Call(message -> receive(message, open))) {
+        Delivery current = new Delivery(buffer);
+        delivery = current;
+        try (Call call = new Call(message -> receive(message, current))) {
             IngestGrpc.newStub(channel).stream(call);
-            call.send(Upstream.newBuilder().setHello(Hello.newBuilder().setSource(source)));
-            Welcome welcome = call.awaitWelcome();
-            OptionalLong next = buffer.after(welcome.getDurable());
-            if (next.isEmpty()) {
-                capture.restart(epoch, "the warehouse is new, was restored, or was loaded by another agent");
-                firstAnswer.countDown();
-                while (buffer.generation() == generation) {
-                    Thread.sleep(10);
-                }
-                return;
+            call.send(Upstream.newBuilder()
+                    .setHello(Hello.newBuilder().setSource(source).setProcess(process)));
+            boolean continues = current.begin(call.awaitWelcome(), capture);
+            if (continues) {
+                LOG.log(Level.INFO, "connected to the collector");
             }
-            LOG.log(Level.INFO, "connected to the collector");
-            boolean sameEpoch = welcome.getDurable().getEpoch() == epoch;
-            acknowledge(Ack.newBuilder()
-                    .setEpoch(epoch)
-                    .setDurable(next.getAsLong() - 1)
-                    .setApplied(sameEpoch ? welcome.getApplied() : 0)
-                    .build());
             firstAnswer.countDown();
-            send(call, next.getAsLong(), generation);
-        } finally {
-            synchronized (this) {
-                open.set(false);
-                acknowledged = null;
+            if (continues) {
+                send(call, current);
             }
+            while (!current.isWithdrawn()) {
+                Thread.sleep(10);
+            }
+        } finally {
+            current.end();
         }
     }
 
-    private void send(Call call, long first, long generation) throws InterruptedException {
-        long sequence = first;
+    private void send(Call call, Delivery current) throws InterruptedException {
         long beatNanos = System.nanoTime() - HEARTBEAT.toNanos();
-        while (buffer.generation() == generation) {
-            byte[] batch = buffer.read(sequence, generation, HEARTBEAT);
+        while (!current.isWithdrawn()) {
+            byte[] batch = current.next(HEARTBEAT);
             call.check();
             if (batch != null) {
                 for (int at = 0; at < batch.length; at += CHUNK_BYTES) {
@@ -161,7 +144,6 @@ public final class Uplink implements AutoCloseable {
                                     .setLast(at + length == batch.length)));
                 }
                 bytesSent.mark(batch.length);
-                sequence++;
             }
             if (System.nanoTime() - beatNanos >= HEARTBEAT.toNanos()) {
                 beatNanos = System.nanoTime();
@@ -183,22 +165,12 @@ public final class Uplink implements AutoCloseable {
         return beat;
     }
 
-    private synchronized void receive(Downstream message, AtomicBoolean open) {
-        if (!open.get()) {
-            return;
-        }
-        if (message.hasProof()) {
-            capture.prove(message.getProof());
-        } else if (message.hasAck() && acknowledged != null) {
+    private void receive(Downstream message, Delivery current) {
+        if (message.hasProof() && current.isOpen()) {
+            capture.ask(message.getProof());
+        } else if (message.hasAck() && current.isOpen()) {
             trouble.clear();
-            if (message.getAck().getEpoch() == acknowledged.getEpoch()) {
-                acknowledge(message.getAck());
-            }
+            current.acknowledge(message.getAck());
         }
-    }
-
-    private synchronized void acknowledge(Ack ack) {
-        acknowledged = ack;
-        buffer.trim(ack.getEpoch(), ack.getDurable());
     }
 }

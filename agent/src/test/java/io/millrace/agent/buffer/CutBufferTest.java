@@ -49,7 +49,7 @@ class CutBufferTest {
         Random random = new Random(seed);
         Path folder = Files.createTempDirectory("buffer");
         Expected expected = new Expected();
-        CutBuffer buffer = new CutBuffer(folder);
+        CutBuffer buffer = new CutBuffer(new RocksStore(folder));
         buffer.restart(checkpoint(expected.at(0)));
         for (int step = 0; step < 12; step++) {
             long token = random.nextLong();
@@ -75,11 +75,11 @@ class CutBufferTest {
                 buffer.release();
             } else {
                 buffer.close();
-                buffer = new CutBuffer(folder);
+                buffer = new CutBuffer(new RocksStore(folder));
                 buffer.rewind(fate == 1 ? buffer.previous() : buffer.last());
             }
             expected.trimmed += random.nextInt(expected.tokens.size() - expected.trimmed + 1);
-            buffer.trim(EPOCH, expected.trimmed);
+            buffer.trim(buffer.generation(), expected.trimmed);
             check(buffer, expected);
         }
         buffer.close();
@@ -88,15 +88,15 @@ class CutBufferTest {
 
     @Test
     void aWarehouseInAnotherEpochCanBeServedOnlyFromTheBeginning(@TempDir Path folder) {
-        try (CutBuffer buffer = new CutBuffer(folder)) {
+        try (CutBuffer buffer = new CutBuffer(new RocksStore(folder))) {
             buffer.restart(checkpoint(position(0, 0)));
             buffer.append(Batch.newBuilder().setPosition(position(1, 5)).build());
             buffer.seal(checkpoint(position(1, 5)));
             buffer.release();
             assertThat(buffer.after(Position.getDefaultInstance())).hasValue(1);
-            buffer.trim(EPOCH + 1, 1);
+            buffer.trim(buffer.generation() - 1, 1);
             assertThat(buffer.batches()).isEqualTo(1);
-            buffer.trim(EPOCH, 1);
+            buffer.trim(buffer.generation(), 1);
             assertThat(buffer.after(Position.getDefaultInstance())).isEmpty();
         }
     }

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import io.grpc.stub.StreamObserver;
 import io.millrace.collector.ingest.IngestService;
 import io.millrace.collector.ingest.Loading;
+import io.millrace.collector.ingest.Progress;
 import io.millrace.collector.mirror.Mirror;
 import io.millrace.collector.mirror.Mirrors;
 import io.millrace.collector.model.ModelGraph;
@@ -13,17 +14,22 @@ import io.millrace.collector.warehouse.Bookkeeping;
 import io.millrace.collector.warehouse.Session;
 import io.millrace.collector.warehouse.Table;
 import io.millrace.collector.warehouse.Work;
+import io.millrace.proto.Nearest;
+import io.millrace.proto.UserException;
 import io.millrace.proto.endpoint.Metrics;
 import io.millrace.proto.endpoint.Replies;
 import io.millrace.v1.CollectorAdminGrpc;
 import io.millrace.v1.CollectorStatus;
 import io.millrace.v1.CollectorStatusRequest;
+import io.millrace.v1.PauseReply;
+import io.millrace.v1.PauseRequest;
 import io.millrace.v1.PlanReply;
 import io.millrace.v1.PlanRequest;
 import io.millrace.v1.QueryPage;
 import io.millrace.v1.QueryRequest;
 import io.millrace.v1.RebuildReply;
 import io.millrace.v1.RebuildRequest;
+import io.millrace.v1.ResyncRequest;
 import io.millrace.v1.TableVerdict;
 import io.millrace.v1.VerifyRequest;
 import java.util.List;
@@ -47,18 +53,54 @@ public final class CollectorAdminService extends CollectorAdminGrpc.CollectorAdm
     public void status(CollectorStatusRequest request, StreamObserver<CollectorStatus> reply) {
         Replies.one(
                 reply,
-                () -> read(work -> StatusReport.of(work, ingest, loading.models()))
-                        .addAllMetrics(Metrics.of(loading.metrics()))
-                        .build());
+                () -> report().addAllMetrics(Metrics.of(loading.metrics())).build());
     }
 
     @Override
     public void verify(VerifyRequest request, StreamObserver<TableVerdict> replies) {
         Replies.many(replies, verdicts -> {
-            List<Mirror> all = read(work -> Bookkeeping.exists(work) ? Mirrors.read(work, null) : List.of());
             Verification verification = new Verification(ingest);
-            Verification.select(all, request.getTablesList())
-                    .forEach(mirror -> verdicts.accept(verification.verify(mirror)));
+            select(request.getTablesList()).forEach(mirror -> verdicts.accept(verification.ask(mirror, "")));
+        });
+    }
+
+    @Override
+    public void resync(ResyncRequest request, StreamObserver<TableVerdict> replies) {
+        Replies.many(replies, verdicts -> {
+            Verification verification = new Verification(ingest);
+            String cause = request.getCause().isEmpty() ? "resync was asked for" : request.getCause();
+            for (Mirror mirror : select(request.getTablesList())) {
+                TableVerdict begun = verification.ask(mirror, cause);
+                verdicts.accept(
+                        begun.getProblem().isEmpty()
+                                ? Replies.waiting(() -> Verification.awaitReload(mirror, this::report))
+                                : begun);
+            }
+        });
+    }
+
+    @Override
+    public void pause(PauseRequest request, StreamObserver<PauseReply> reply) {
+        Replies.one(reply, () -> {
+            List<String> known = read(work -> Bookkeeping.exists(work)
+                    ? Progress.readAll(work).stream().map(Progress::source).toList()
+                    : List.of());
+            if (known.isEmpty()) {
+                throw new UserException(
+                        "Cannot find any source: the warehouse has none yet.", "Run millrace sync first.");
+            }
+            List<String> sources = request.getSourcesCount() == 0 ? known : request.getSourcesList();
+            sources.stream().filter(source -> !known.contains(source)).forEach(source -> {
+                throw new UserException(
+                        "Cannot find source " + source + " in the warehouse.",
+                        Nearest.hint(source, known) + "millrace status lists the sources.");
+            });
+            return read(work -> Replies.waiting(() -> {
+                for (String source : sources) {
+                    ingest.pause(work, source, request.getPaused());
+                }
+                return PauseReply.newBuilder().addAllSources(sources).build();
+            }));
         });
     }
 
@@ -92,6 +134,15 @@ public final class CollectorAdminService extends CollectorAdminGrpc.CollectorAdm
                             .setRows(work.count("SELECT 1 FROM " + work.name(table))));
                     return rebuilt.build();
                 }));
+    }
+
+    private CollectorStatus.Builder report() {
+        return read(work -> StatusReport.of(work, ingest, loading.models()));
+    }
+
+    private List<Mirror> select(List<String> names) {
+        return Verification.select(
+                read(work -> Bookkeeping.exists(work) ? Mirrors.read(work, null) : List.of()), names);
     }
 
     private <T> T read(Function<Work, T> reader) {

@@ -1,7 +1,9 @@
 package io.millrace.collector.admin;
 
 import io.millrace.collector.ingest.IngestService;
+import io.millrace.collector.ingest.Pauses;
 import io.millrace.collector.ingest.Progress;
+import io.millrace.collector.ingest.TableStops;
 import io.millrace.collector.mirror.Mirror;
 import io.millrace.collector.mirror.Mirrors;
 import io.millrace.collector.model.ModelReport;
@@ -39,13 +41,25 @@ final class StatusReport {
         for (Progress progress : Progress.readAll(work)) {
             CollectorStatus.Source.Builder source = status.addSourcesBuilder();
             describe(progress, ingest, source);
+            if (Pauses.isPaused(work, progress.source())) {
+                source.setProblem(Pauses.problem(progress.source()));
+            }
+            Map<String, String> stops = TableStops.problems(work, progress.source());
             for (Mirror mirror : mirrors.getOrDefault(progress.source(), List.of())) {
+                String stop = stops.remove(mirror.shape().name().toString());
                 source.addTablesBuilder()
                         .setName(mirror.table().toString())
-                        .setState(CollectorStatus.Table.State.valueOf("STATE_" + mirror.state()))
-                        .setDetail(mirror.detail())
+                        .setState(
+                                stop == null
+                                        ? CollectorStatus.Table.State.valueOf("STATE_" + mirror.state())
+                                        : CollectorStatus.Table.State.STATE_STOPPED)
+                        .setDetail(stop == null ? mirror.detail() : stop)
                         .setMisfits(misfits.getOrDefault(mirror.table(), 0L));
             }
+            stops.forEach((name, problem) -> source.addTablesBuilder()
+                    .setName(progress.source() + "." + name)
+                    .setState(CollectorStatus.Table.State.STATE_STOPPED)
+                    .setDetail(problem));
         }
         return status;
     }

@@ -9,6 +9,8 @@ import io.millrace.collector.ingest.Link;
 import io.millrace.collector.mirror.Mirror;
 import io.millrace.proto.Nearest;
 import io.millrace.proto.UserException;
+import io.millrace.proto.endpoint.Replies;
+import io.millrace.v1.CollectorStatus;
 import io.millrace.v1.TableVerdict;
 import java.time.Duration;
 import java.util.List;
@@ -19,8 +21,9 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
-/** Finds the tables that {@code verify} names, and has each compared. */
+/** Finds the tables that a command names, and has each compared or reloaded. */
 final class Verification {
     private static final Duration CONNECT_PATIENCE = Duration.ofSeconds(10);
     private static final Duration CHECK = Duration.ofMillis(100);
@@ -37,7 +40,7 @@ final class Verification {
 
     static List<Mirror> select(List<Mirror> all, List<String> names) {
         if (all.isEmpty()) {
-            throw new UserException("Cannot verify: the warehouse has no tables yet.", "Run millrace sync first.");
+            throw new UserException("Cannot find any table: the warehouse has none yet.", "Run millrace sync first.");
         }
         if (names.isEmpty()) {
             return all.stream()
@@ -47,22 +50,45 @@ final class Verification {
         return names.stream().map(name -> named(all, name)).distinct().toList();
     }
 
-    TableVerdict verify(Mirror mirror) {
-        TableVerdict.Builder verdict = TableVerdict.newBuilder();
-        try {
-            if (mirror.state() == Mirror.State.DEPARTED) {
-                verdict.setProblem(mirror.detail());
-            } else {
-                verdict.mergeFrom(ask(mirror));
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw Status.CANCELLED.asRuntimeException();
-        }
-        return verdict.setTable(mirror.table().toString()).build();
+    /** Compares a table or, given a cause, has its reload begun. */
+    TableVerdict ask(Mirror mirror, String reloadCause) {
+        TableVerdict verdict = mirror.state() == Mirror.State.DEPARTED
+                ? problem(mirror.detail())
+                : Replies.waiting(() -> askAgent(mirror, reloadCause));
+        return verdict.toBuilder().setTable(mirror.table().toString()).build();
     }
 
-    private TableVerdict ask(Mirror mirror) throws InterruptedException {
+    /** Waits for a reload that has begun. It gives up when its table or its source has been stopped for a while. */
+    static TableVerdict awaitReload(Mirror mirror, Supplier<CollectorStatus.Builder> status)
+            throws InterruptedException {
+        String name = mirror.table().toString();
+        for (long wellNanos = System.nanoTime(); !Context.current().isCancelled(); Thread.sleep(CHECK.toMillis())) {
+            CollectorStatus.Source source = status.get().getSourcesList().stream()
+                    .filter(each -> each.getName().equals(mirror.table().schema()))
+                    .findFirst()
+                    .orElseThrow();
+            CollectorStatus.Table table = source.getTablesList().stream()
+                    .filter(each -> each.getName().equals(name))
+                    .findFirst()
+                    .orElseThrow();
+            if (table.getState() == CollectorStatus.Table.State.STATE_CURRENT) {
+                return TableVerdict.newBuilder().setTable(name).build();
+            }
+            String problem = table.getState() != CollectorStatus.Table.State.STATE_LOADING
+                    ? table.getDetail()
+                    : source.getConnected() || !source.getProblem().isEmpty()
+                            ? source.getProblem()
+                            : "its agent is not connected; the reload goes on when it is";
+            if (problem.isEmpty()) {
+                wellNanos = System.nanoTime();
+            } else if (System.nanoTime() - wellNanos > CONNECT_PATIENCE.toNanos()) {
+                return problem(problem).toBuilder().setTable(name).build();
+            }
+        }
+        throw Status.CANCELLED.asRuntimeException();
+    }
+
+    private TableVerdict askAgent(Mirror mirror, String reloadCause) throws InterruptedException {
         String source = mirror.table().schema();
         Optional<Link> link = ingest.connected(source);
         while (link.isEmpty() && System.nanoTime() - startNanos < CONNECT_PATIENCE.toNanos()) {
@@ -70,9 +96,12 @@ final class Verification {
             link = ingest.connected(source);
         }
         if (link.isEmpty()) {
-            return problem("the agent of " + source + " is not connected; start it");
+            return problem(
+                    ingest.problem(source).isEmpty()
+                            ? "the agent of " + source + " is not connected; start it"
+                            : ingest.problem(source));
         }
-        CompletableFuture<TableVerdict> verdict = link.get().verify(mirror);
+        CompletableFuture<TableVerdict> verdict = link.get().ask(mirror, reloadCause);
         long wellNanos = System.nanoTime();
         while (!Context.current().isCancelled()) {
             try {

@@ -4,11 +4,13 @@ import io.grpc.Status;
 import io.grpc.stub.ServerCallStreamObserver;
 import io.grpc.stub.StreamObserver;
 import io.millrace.collector.warehouse.Bookkeeping;
+import io.millrace.collector.warehouse.Work;
 import io.millrace.proto.Trouble;
 import io.millrace.proto.UserException;
 import io.millrace.proto.endpoint.Caller;
 import io.millrace.proto.endpoint.Replies;
 import io.millrace.v1.Downstream;
+import io.millrace.v1.Hello;
 import io.millrace.v1.IngestGrpc;
 import io.millrace.v1.Upstream;
 import java.time.Duration;
@@ -43,6 +45,17 @@ public final class IngestService extends IngestGrpc.IngestImplBase implements Au
         return trouble == null ? "" : trouble.description();
     }
 
+    /** Stops or restarts loading of a source. A load that is under way commits first. */
+    public synchronized void pause(Work work, String source, boolean paused) throws InterruptedException {
+        Link link = links.get(source);
+        if (paused && link != null) {
+            link.end(UserException.relayed(Pauses.problem(source), false));
+            link.awaitEnd(Duration.ofMillis(Long.MAX_VALUE));
+        }
+        Pauses.set(work, source, paused);
+        troubles.remove(source);
+    }
+
     @Override
     public StreamObserver<Upstream> stream(StreamObserver<Downstream> agent) {
         Caller caller = Caller.CURRENT.get();
@@ -58,7 +71,7 @@ public final class IngestService extends IngestGrpc.IngestImplBase implements Au
                     if (link != null) {
                         link.receive(message);
                     } else if (!refused) {
-                        link = admit(caller, message.getHello().getSource(), agent);
+                        link = admit(caller, message.getHello(), agent);
                     }
                 } catch (InterruptedException e) {
                     Thread.currentThread().interrupt();
@@ -99,7 +112,8 @@ public final class IngestService extends IngestGrpc.IngestImplBase implements Au
         }
     }
 
-    private synchronized Link admit(@Nullable Caller caller, String source, StreamObserver<Downstream> agent) {
+    private synchronized Link admit(@Nullable Caller caller, Hello hello, StreamObserver<Downstream> agent) {
+        String source = hello.getSource();
         if (caller == null
                 || caller.role() != Caller.Role.AGENT
                 || !caller.name().equals(source)) {
@@ -115,12 +129,18 @@ public final class IngestService extends IngestGrpc.IngestImplBase implements Au
                     "Choose another name in agent.yaml.");
         }
         Link replaced = links.get(source);
+        if (replaced != null && replaced.isRival(hello)) {
+            throw UserException.passing(
+                    "Cannot load " + source + ": another agent of that name is connected.",
+                    "If this one is a copy, stop it. Give each source a name of its own.",
+                    null);
+        }
         if (replaced != null) {
             replaced.end(UserException.passing(
                     "Another agent named " + source + " has connected.", "Give each source a name of its own.", null));
         }
         Trouble trouble = troubles.computeIfAbsent(source, name -> new Trouble("loading " + name));
-        Link link = new Link(loading, source, trouble, agent, replaced);
+        Link link = new Link(loading, hello, trouble, agent, replaced);
         links.put(source, link);
         link.start();
         return link;

@@ -1,23 +1,25 @@
 package io.millrace.collector.ingest;
 
+import com.google.common.base.Ticker;
 import com.google.protobuf.ByteString;
+import io.grpc.Context;
 import io.grpc.Status;
 import io.grpc.stub.StreamObserver;
 import io.millrace.collector.mirror.Mirror;
 import io.millrace.proto.Trouble;
 import io.millrace.proto.UserException;
+import io.millrace.proto.batch.Batches;
 import io.millrace.proto.batch.Payloads;
 import io.millrace.proto.batch.Sealed;
 import io.millrace.proto.endpoint.Replies;
 import io.millrace.proto.jdbc.DatabaseException;
-import io.millrace.v1.Ack;
 import io.millrace.v1.Batch;
 import io.millrace.v1.CollectorStatus;
 import io.millrace.v1.Downstream;
+import io.millrace.v1.Hello;
 import io.millrace.v1.Proof;
 import io.millrace.v1.TableVerdict;
 import io.millrace.v1.Upstream;
-import io.millrace.v1.Welcome;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.security.SecureRandom;
@@ -34,6 +36,12 @@ public final class Link {
     /** How often an idle source's time is stored. */
     private static final Duration TOUCH = Duration.ofSeconds(10);
 
+    /** How long a load that is only copying waits for the next range. */
+    private static final Duration NEXT_RANGE = Duration.ofMillis(200);
+
+    /** An agent that has missed a dozen heartbeats may be replaced by another. */
+    private static final Duration SILENCE = Duration.ofSeconds(3);
+
     private static final Logger LOG = System.getLogger(Link.class.getName());
 
     private final Loading loading;
@@ -47,15 +55,19 @@ public final class Link {
     private final Thread thread;
     private final SecureRandom random = new SecureRandom();
     private volatile boolean streaming;
+    private final Context call = Context.current();
+    private final long process;
+    private volatile long heardNanos = System.nanoTime();
     private boolean ended;
 
     /** Waits for {@code replaced}, an earlier stream of the source, to finish its last load. */
-    Link(Loading loading, String source, Trouble trouble, StreamObserver<Downstream> agent, @Nullable Link replaced) {
+    Link(Loading loading, Hello hello, Trouble trouble, StreamObserver<Downstream> agent, @Nullable Link replaced) {
         this.loading = loading;
-        this.source = source;
+        source = hello.getSource();
+        process = hello.getProcess();
         this.trouble = trouble;
         this.agent = agent;
-        inbox = new Inbox(loading.loadBytes());
+        inbox = new Inbox(loading.loadBytes(), Ticker.systemTicker());
         Thread earlier = replaced == null ? null : replaced.thread;
         thread = new Thread(() -> run(earlier), "load-" + source);
         thread.setDaemon(true);
@@ -75,11 +87,18 @@ public final class Link {
         lag.describe(status);
     }
 
-    /** Asks the agent for a table's digests. The verdict comes when their cut has been loaded. */
-    public CompletableFuture<TableVerdict> verify(Mirror mirror) {
+    /** Whether it belongs to another agent than this one, and that one is still there. */
+    boolean isRival(Hello hello) {
+        boolean heard = System.nanoTime() - heardNanos < SILENCE.toNanos() || inbox.isFull();
+        return hello.getProcess() != process && isConnected() && heard && !call.isCancelled();
+    }
+
+    /** Asks the agent for a table's digests or, given a cause, its reload. The verdict comes when their cut has been loaded. */
+    public CompletableFuture<TableVerdict> ask(Mirror mirror, String reloadCause) {
         Proof request = Proof.newBuilder()
                 .setRequest(random.nextLong())
                 .setTable(mirror.streamId())
+                .setReloadCause(reloadCause)
                 .build();
         CompletableFuture<TableVerdict> verdict = proofs.await(request);
         send(Downstream.newBuilder().setProof(request));
@@ -93,6 +112,7 @@ public final class Link {
     /** Blocks while the inbox is full, which is what slows the agent. */
     void receive(Upstream message) throws InterruptedException {
         streaming = true;
+        heardNanos = System.nanoTime();
         if (message.hasHeartbeat()) {
             lag.heard(message.getHeartbeat());
         } else if (message.hasChunk()) {
@@ -102,10 +122,11 @@ public final class Link {
             }
             chunks = chunks.concat(bytes);
             if (message.getChunk().getLast()) {
-                Batch batch = Sealed.open(chunks.toByteArray(), Batch.parser());
+                Batch batch = Batches.open(chunks.toByteArray());
                 chunks = ByteString.EMPTY;
                 lag.received(batch);
                 inbox.put(batch);
+                heardNanos = System.nanoTime();
             }
         }
     }
@@ -115,7 +136,7 @@ public final class Link {
         if (!ended) {
             ended = true;
             inbox.close();
-            proofs.end(cause == null ? "its agent disconnected; run verify again" : UserException.describe(cause));
+            proofs.end(cause == null ? "its agent disconnected; run the command again" : UserException.describe(cause));
             agent.onError(
                     cause == null
                             ? Status.UNAVAILABLE
@@ -134,8 +155,12 @@ public final class Link {
             if (earlier != null) {
                 earlier.join();
             }
-            try (Loader loader = new Loader(loading, source, inbox, proofs)) {
-                load(loader);
+            try (Landing landing = new Landing(loading, source, proofs)) {
+                // A sync that follows a repair finds its table current.
+                while (landing.catchUp() && !inbox.isClosed()) {
+                    LOG.log(Level.DEBUG, "a parked table of " + source + " is catching up");
+                }
+                load(landing, new Loader(landing, inbox, NEXT_RANGE));
             }
         } catch (RuntimeException | OutOfMemoryError e) {
             RuntimeException failure = explain(UserException.of(e));
@@ -146,15 +171,12 @@ public final class Link {
         }
     }
 
-    private void load(Loader loader) throws InterruptedException {
+    private void load(Landing landing, Loader loader) {
         lag.stored(loader.progress());
-        send(Downstream.newBuilder()
-                .setWelcome(Welcome.newBuilder()
-                        .setDurable(loader.progress().durable())
-                        .setApplied(loader.progress().applied())));
+        send(Downstream.newBuilder().setWelcome(loader.progress().welcome()));
         LOG.log(Level.INFO, source + " has connected");
         while (!inbox.isClosed()) {
-            List<Batch> batches = inbox.take(IDLE);
+            List<Batch> batches = inbox.take(landing.catchUp() ? Duration.ZERO : IDLE);
             if (!batches.isEmpty()) {
                 loader.store(batches);
             } else if (!lag.isCaughtUp()) {
@@ -165,11 +187,7 @@ public final class Link {
             Progress progress = loader.progress();
             lag.stored(progress);
             trouble.clear();
-            send(Downstream.newBuilder()
-                    .setAck(Ack.newBuilder()
-                            .setEpoch(progress.durable().getEpoch())
-                            .setDurable(progress.durable().getSequence())
-                            .setApplied(progress.applied())));
+            send(Downstream.newBuilder().setAck(progress.acknowledgement()));
         }
         if (lag.currentAsOf() > loader.progress().sourceTime()) {
             loader.touch(lag.currentAsOf());
@@ -189,6 +207,14 @@ public final class Link {
                     "Cannot write to the warehouse: " + refused.getMessage(),
                     "Run GRANT CREATE, TEMPORARY ON DATABASE for the warehouse's user, which must also own Millrace's tables.",
                     refused);
+        }
+        if (failure instanceof DatabaseException full
+                && (full.state().equals("53100")
+                        || String.valueOf(full.getMessage()).contains("No space left"))) {
+            return UserException.passing(
+                    "Cannot write to the warehouse: " + full.getMessage(),
+                    "Make room on its disk. Changes wait in the agent meanwhile.",
+                    full);
         }
         return failure;
     }

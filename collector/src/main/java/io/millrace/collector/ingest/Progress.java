@@ -4,7 +4,9 @@ import io.millrace.collector.warehouse.Bookkeeping;
 import io.millrace.collector.warehouse.Work;
 import io.millrace.proto.Micros;
 import io.millrace.proto.UserException;
+import io.millrace.v1.Ack;
 import io.millrace.v1.Position;
+import io.millrace.v1.Welcome;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.OffsetDateTime;
@@ -29,7 +31,7 @@ public record Progress(String source, Position durable, long applied, long sourc
         return work.session().query(select, Progress::of, source).stream()
                 .findFirst()
                 .orElseGet(() -> {
-                    Bookkeeping.insert(work, Bookkeeping.POSITIONS, source, 0L, 0L, 0L, 0L, Bookkeeping.time(0));
+                    Bookkeeping.insert(work, Bookkeeping.POSITIONS, source, 0L, 0L, 0L, 0L, Bookkeeping.time(0), false);
                     return new Progress(source, Position.getDefaultInstance(), 0, 0);
                 });
     }
@@ -45,7 +47,7 @@ public record Progress(String source, Position durable, long applied, long sourc
                 .update(
                         """
                 UPDATE %s SET epoch = ?, durable_batch = ?, token = ?, applied_batch = ?, source_time = ?
-                WHERE source = ? AND epoch = ? AND durable_batch = ? AND token = ? AND applied_batch = ?""".formatted(work.name(Bookkeeping.POSITIONS)),
+                WHERE source = ? AND epoch = ? AND durable_batch = ? AND token = ? AND applied_batch = ? AND NOT paused""".formatted(work.name(Bookkeeping.POSITIONS)),
                         next.durable.getEpoch(),
                         next.durable.getSequence(),
                         next.durable.getToken(),
@@ -62,6 +64,19 @@ public record Progress(String source, Position durable, long applied, long sourc
                     "Nothing was loaded twice. If this goes on, stop the other collector that is loading this source.",
                     null);
         }
+    }
+
+    /** What an agent is told when it connects. */
+    public Welcome welcome() {
+        return Welcome.newBuilder().setDurable(durable).setApplied(applied).build();
+    }
+
+    public Ack acknowledgement() {
+        return Ack.newBuilder()
+                .setEpoch(durable.getEpoch())
+                .setDurable(durable.getSequence())
+                .setApplied(applied)
+                .build();
     }
 
     Progress to(Position nextDurable, long nextApplied, long nextSourceTime) {

@@ -12,6 +12,10 @@ final class Proofs {
     private final Map<Long, CompletableFuture<TableVerdict>> awaited = new HashMap<>();
     private @Nullable String ended;
 
+    static TableVerdict problem(String problem) {
+        return TableVerdict.newBuilder().setProblem(problem).build();
+    }
+
     synchronized CompletableFuture<TableVerdict> await(Proof request) {
         CompletableFuture<TableVerdict> verdict = new CompletableFuture<>();
         awaited.put(request.getRequest(), verdict);
@@ -36,9 +40,7 @@ final class Proofs {
     /** Answers every request, now and later, with a problem. */
     synchronized void end(String problem) {
         ended = problem;
-        awaited.values()
-                .forEach(waiting -> waiting.complete(
-                        TableVerdict.newBuilder().setProblem(problem).build()));
+        awaited.values().forEach(waiting -> waiting.complete(problem(problem)));
         awaited.clear();
     }
 }

@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -67,12 +68,12 @@ public final class Catalog {
     }
 
     /** Acts on a cut's reloads and departures. Returns the mirrors that lost all their rows. */
-    Set<Mirror> announce(CutEnd end) {
+    Set<Mirror> announce(CutEnd end, boolean careful) {
         mirrors.forEach(mirror -> mirror.isNew = false);
         for (Departure departure : end.getDeparturesList()) {
             Mirror mirror = byStreamId.remove(departure.getTable());
             if (mirror != null) {
-                depart(mirror, departure.getCause());
+                depart(mirror, renaming(mirror, end).orElse(departure.getCause()));
             }
         }
         Set<Mirror> emptied = new HashSet<>();
@@ -85,17 +86,33 @@ public final class Catalog {
             if (known.isEmpty()) {
                 unknown.add(reload);
             } else {
-                if (reshape(known.get(), shape, end.getSourceTime())) {
-                    emptied.add(known.get());
-                }
-                beginLoad(known.get(), reload, "reload", reload.getCause());
+                TableFailure.blaming(work, careful, reload.getTable(), shape.name(), () -> {
+                    if (reshape(known.get(), shape, end.getSourceTime())) {
+                        emptied.add(known.get());
+                    }
+                    beginLoad(known.get(), reload, "reload", reload.getCause());
+                });
             }
         }
-        create(unknown);
+        create(unknown, careful);
+        return emptied;
+    }
+
+    /** After an epoch's first cut: lets go of the mirrors that it did not name, unless their tables have only stopped. */
+    public void departUnannounced(Supplier<Set<String>> stopped) {
         mirrors.stream()
                 .filter(mirror -> mirror.streamId == 0 && mirror.state != Mirror.State.DEPARTED)
+                .filter(mirror -> !stopped.get().contains(mirror.shape.name().toString()))
                 .forEach(mirror -> depart(mirror, "it is no longer captured"));
-        return emptied;
+    }
+
+    /** The mirror of the table that its source calls {@code name}, or else that name. */
+    public Table tableOf(String name) {
+        return mirrors.stream()
+                .filter(mirror -> mirror.shape.name().toString().equals(name))
+                .map(Mirror::table)
+                .findFirst()
+                .orElse(new Table(source, name));
     }
 
     void index(Mirror mirror) {
@@ -126,7 +143,16 @@ public final class Catalog {
         Bookkeeping.event(work, mirror.table, "loaded", "");
     }
 
-    private void create(List<Reload> reloads) {
+    /** A mirror stays with its name, since migrations swap tables by renaming them. */
+    private static Optional<String> renaming(Mirror mirror, CutEnd end) {
+        return end.getReloadsList().stream()
+                .map(reload -> TableShape.from(reload.getShape()))
+                .filter(shape -> shape.lineage() != 0 && shape.lineage() == mirror.shape.lineage())
+                .map(shape -> "it was renamed to " + shape.name() + ", which has a mirror of its own")
+                .findFirst();
+    }
+
+    private void create(List<Reload> reloads, boolean careful) {
         if (reloads.isEmpty()) {
             return;
         }
@@ -139,17 +165,27 @@ public final class Catalog {
                         .map(name -> name.inDefaultSchema() ? name.name() : name.schema() + "__" + name.name())
                         .toList());
         for (int i = 0; i < shapes.size(); i++) {
-            Mirror mirror = new Mirror(unused(names.get(i)), mirrors.size() + 1, shapes.get(i));
-            Evolution.nameColumns(work, mirror);
-            work.create(mirror.table, Added.after(mirror.stored(), mirror.added()));
-            if (!mirror.isBag()) {
-                work.run(work.dialect().expectUpdates(mirror.table));
-            }
-            mirror.isNew = true;
-            mirrors.add(mirror);
-            meetNeeds(mirror);
-            beginLoad(mirror, reloads.get(i), "first load", "");
+            int place = i;
+            TableFailure.blaming(
+                    work,
+                    careful,
+                    reloads.get(i).getTable(),
+                    shapes.get(i).name(),
+                    () -> create(names.get(place), shapes.get(place), reloads.get(place)));
         }
+    }
+
+    private void create(String name, TableShape shape, Reload reload) {
+        Mirror mirror = new Mirror(unused(name), mirrors.size() + 1, shape);
+        Evolution.nameColumns(work, mirror);
+        work.create(mirror.table, Added.after(mirror.stored(), mirror.added()));
+        if (!mirror.isBag()) {
+            work.run(work.dialect().expectUpdates(mirror.table));
+        }
+        mirror.isNew = true;
+        mirrors.add(mirror);
+        meetNeeds(mirror);
+        beginLoad(mirror, reload, "first load", "");
     }
 
     /** Returns whether the mirror had to be emptied: its rows cannot be matched with those to come. */
@@ -166,6 +202,11 @@ public final class Catalog {
                                             .toList()),
                             mirror.added()));
             mirror.indexed = false;
+        }
+        if (!mirror.history.isEmpty() && !work.exists(mirror.historyTable())) {
+            Bookkeeping.event(work, mirror.table, "history lost", mirror.historyTable() + " was dropped");
+            mirror.history = "";
+            mirror.recording = false;
         }
         List<Column> keyBefore =
                 mirror.keyColumns().stream().map(MirrorColumn::source).toList();

@@ -146,7 +146,7 @@ final class Evolution {
             throw new UserException(
                     "Cannot widen " + table + "." + column + " to " + type
                             + ", as the source has: a view uses that column.",
-                    "Drop the view, let the load go on, then create it again. Changes wait meanwhile, and none is lost.",
+                    "Drop the view, let the table catch up, then create it again. Its changes wait meanwhile, and none is lost.",
                     e);
         }
     }

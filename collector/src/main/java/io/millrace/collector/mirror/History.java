@@ -65,7 +65,15 @@ final class History {
         new History(work, mirror).open(work.dialect().timestamp(Micros.toInstant(time)));
     }
 
-    /** Adds a load's versions, once {@code dropUnreal} has removed those that the mirror shows to be no change. */
+    /** For a FROM clause: the open versions, under the mirror's names. Unlike the mirror, a repair can trust them. */
+    static String openVersions(Work work, Mirror mirror) {
+        History history = new History(work, mirror);
+        return "(SELECT %s FROM %s h WHERE h.valid_to = %s)"
+                .formatted(
+                        history.data.named(history.inHistory(mirror.columns).each("h")), history.table(), history.end);
+    }
+
+    /** Adds a load's versions, once {@code dropUnreal} has removed those that are no change. */
     static void record(Work work, Mirror mirror, Stage versions, Runnable dropUnreal) {
         History history = new History(work, mirror);
         history.keepTimesRising(versions);

@@ -78,7 +78,7 @@ final class Merging {
         if (anyUnsure) {
             String unreal = "%s AND (t._m_in_doubt OR NOT (t._m_sure OR t._m_gone OR %s))"
                     .formatted(key.match("t", "s"), replaces());
-            work.run(dialect.delete(versions.table(), mirror.liveRows(dialect), unreal));
+            work.run(dialect.delete(versions.table(), History.openVersions(work, mirror), unreal));
         }
         if (merge == Merge.UPDATE_ONLY) {
             work.run("DELETE FROM %s AS t WHERE NOT EXISTS (SELECT 1 FROM %s s WHERE %s)"

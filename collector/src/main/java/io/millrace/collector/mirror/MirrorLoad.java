@@ -1,8 +1,5 @@
 package io.millrace.collector.mirror;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toSet;
-
 import io.millrace.collector.CollectorConfig;
 import io.millrace.collector.sort.Entries;
 import io.millrace.collector.sort.Sorter;
@@ -16,10 +13,10 @@ import io.millrace.proto.UserException;
 import io.millrace.proto.batch.Changes;
 import io.millrace.proto.batch.Op;
 import io.millrace.proto.batch.Rows;
+import io.millrace.proto.batch.Sealed;
 import io.millrace.proto.row.RowBuffer;
 import io.millrace.proto.row.RowDigest;
 import io.millrace.v1.CutEnd;
-import io.millrace.v1.Reload;
 import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
 import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import it.unimi.dsi.fastutil.longs.Long2LongOpenHashMap;
@@ -27,6 +24,8 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** Applies some closed cuts of one source to its mirrors and histories, within the caller's transaction. */
@@ -63,6 +62,7 @@ public final class MirrorLoad implements AutoCloseable {
     private final Catalog catalog;
     private final Sorter.Space space;
     private final boolean careful;
+    private final IntPredicate leftOut;
     private final Sorter sorter;
     private final long loadedAt = Micros.now();
     private final Int2ObjectMap<Target> targets = new Int2ObjectOpenHashMap<>();
@@ -74,8 +74,14 @@ public final class MirrorLoad implements AutoCloseable {
     private Set<Integer> voided = Set.of();
     private int cutNumber;
 
-    /** A {@code careful} load does not trust that an inserted key is new to the mirror, which someone may have edited. */
-    public MirrorLoad(Work work, Catalog catalog, Sorter.Space space, boolean careful) {
+    /**
+     * Begins a load. A {@code careful} one does not trust that an inserted key is new to the mirror, which someone may have
+     * edited, and blames each refusal on the right table.
+     *
+     * @param leftOut tells the tables whose changes give only their times
+     */
+    public MirrorLoad(Work work, Catalog catalog, Sorter.Space space, boolean careful, IntPredicate leftOut) {
+        this.leftOut = leftOut;
         this.work = work;
         this.catalog = catalog;
         this.space = space;
@@ -87,14 +93,16 @@ public final class MirrorLoad implements AutoCloseable {
     /** Only a load's first cut may announce reloads and departures, and only its last may end a reload. */
     public void beginCut(CutEnd end) {
         if (cutNumber++ == 0) {
-            catalog.announce(end).forEach(mirror -> emptied.add(mirror.table));
+            catalog.announce(end, careful).forEach(mirror -> emptied.add(mirror.table));
             end.getReloadsList().forEach(reload -> announced.add(reload.getTable()));
         }
         cut = end;
-        voided = end.getReloadsList().stream()
-                .filter(reload -> !reload.getKeepsChanges())
-                .map(Reload::getTable)
-                .collect(toSet());
+        voided = Set.copyOf(end.getVoidedList());
+    }
+
+    /** The time of a transaction's last change. */
+    public long timeOf(long transaction) {
+        return transactionTimes.get(transaction);
     }
 
     public void changes(RowBuffer payload) {
@@ -106,7 +114,7 @@ public final class MirrorLoad implements AutoCloseable {
             if (Change.isImage(op) && changes.time() > transactionTimes.get(changes.transaction())) {
                 transactionTimes.put(changes.transaction(), changes.time());
             }
-            Target target = target(changes.table());
+            Target target = leftOut.test(changes.table()) ? null : target(changes.table());
             if (target != null && (voided.isEmpty() || !voided.contains(changes.table()))) {
                 int keyLength = beginEntry(target, changes.array(), changes.rowOffset(), changes.rowLength());
                 Change.write(
@@ -124,10 +132,13 @@ public final class MirrorLoad implements AutoCloseable {
     }
 
     public void range(int table, RowBuffer payload) {
-        Target target = requireNonNull(target(table), "a range of a table that was not announced");
+        Target target = announced(table);
         long time = cut.getSourceTime();
         if (target.mirror.isBag() || !(target.mirror.indexed || target.hasChanges)) {
-            Rows.forEach(payload, (row, offset, length) -> target.writer.insert(row, offset, length, time));
+            on(
+                    target,
+                    () -> Rows.forEach(
+                            payload, (row, offset, length) -> target.writer.insert(row, offset, length, time)));
         } else {
             Rows.forEach(payload, (row, offset, length) -> addState(sorter, target, Op.PUT, row, offset, length));
         }
@@ -142,15 +153,18 @@ public final class MirrorLoad implements AutoCloseable {
     }
 
     public Outcome finish() {
-        targets.values().forEach(target -> target.writer.settle());
+        targets.values().forEach(target -> on(target, target.writer::settle));
         apply(sorter);
         for (int table : cut.getReloadedList()) {
-            Target target = requireNonNull(target(table), "the end of a reload that was not announced");
-            if (target.mirror.isComparing() && target.writer.needs().deletes() != CollectorConfig.Deletes.IGNORE) {
-                removeUnseen(target);
-            }
-            catalog.endLoad(target.mirror);
+            Target target = announced(table);
+            on(target, () -> {
+                if (target.mirror.isComparing() && target.writer.needs().deletes() != CollectorConfig.Deletes.IGNORE) {
+                    removeUnseen(target);
+                }
+                catalog.endLoad(target.mirror);
+            });
         }
+        work.session().flush();
         Map<Table, Stage> changedKeys = new HashMap<>();
         Map<Table, Counts> counts = new HashMap<>();
         for (Target target : targets.values()) {
@@ -166,6 +180,18 @@ public final class MirrorLoad implements AutoCloseable {
     @Override
     public void close() {
         sorter.close();
+    }
+
+    private void on(Target target, Runnable part) {
+        TableFailure.blaming(work, careful, target.mirror.streamId, target.mirror.shape.name(), part);
+    }
+
+    private Target announced(int table) {
+        Target target = target(table);
+        if (target == null) {
+            throw new Sealed.DamagedException("Invalid batch: table " + table + " was not announced", null);
+        }
+        return target;
     }
 
     private @Nullable Target target(int table) {
@@ -195,28 +221,35 @@ public final class MirrorLoad implements AutoCloseable {
 
     private void apply(Sorter sorted) {
         Entries entries = sorted.sorted();
+        AtomicBoolean more = new AtomicBoolean(entries.next());
+        while (more.get()) {
+            Target target = targets.get(entries.table());
+            on(target, () -> more.set(apply(target, entries)));
+        }
+    }
+
+    /** Applies the entries of one table, and returns whether another's follow. */
+    private boolean apply(Target target, Entries entries) {
+        int table = entries.table();
+        catalog.index(target.mirror);
+        TableLoad load = target.mirror.isBag()
+                ? new BagLoad(target.writer, transactionTimes)
+                : new KeyedLoad(target.writer, careful, announced.contains(table));
         Change change = new Change(transactionTimes);
         RowBuffer group = new RowBuffer();
-        boolean more = entries.next();
-        while (more) {
-            int table = entries.table();
-            Target target = targets.get(table);
-            catalog.index(target.mirror);
-            TableLoad load = target.mirror.isBag()
-                    ? new BagLoad(target.writer, transactionTimes)
-                    : new KeyedLoad(target.writer, careful, announced.contains(table));
-            entries.continues(group);
-            do {
-                if (!entries.continues(group)) {
-                    load.endGroup();
-                }
-                load.add(change.at(entries));
-                more = entries.next();
-            } while (more && entries.table() == table);
-            load.endGroup();
-            load.apply();
-            target.writer.settle();
-        }
+        entries.continues(group);
+        boolean more;
+        do {
+            if (!entries.continues(group)) {
+                load.endGroup();
+            }
+            load.add(change.at(entries));
+            more = entries.next();
+        } while (more && entries.table() == table);
+        load.endGroup();
+        load.apply();
+        target.writer.settle();
+        return more;
     }
 
     /** Ends a reload: the rows that were in no range and no change are no longer in the source. */

@@ -7,6 +7,7 @@ import io.millrace.collector.warehouse.StoredColumn;
 import io.millrace.collector.warehouse.Work;
 import io.millrace.proto.row.CellText;
 import io.millrace.proto.row.RowBuffer;
+import io.millrace.proto.row.RowCheck;
 import io.millrace.proto.row.RowDigest;
 import io.millrace.proto.row.RowReader;
 import io.millrace.proto.shape.Kind;
@@ -40,7 +41,8 @@ public final class Misfits {
     private final Work work;
     private final Mirror mirror;
     private final List<@Nullable Predicate<RowReader>> limits = new ArrayList<>();
-    private final boolean unlimited;
+    private final boolean passesThrough;
+    private final RowCheck check;
     private final RowDigest digest;
     private final RowReader cells = new RowReader();
     private final RowBuffer entry = new RowBuffer();
@@ -51,7 +53,8 @@ public final class Misfits {
         this.work = work;
         this.mirror = mirror;
         mirror.shape.types().forEach(type -> limits.add(work.dialect().limit(type)));
-        unlimited = limits.stream().allMatch(Objects::isNull);
+        passesThrough = work.dialect().checksCells() && limits.stream().allMatch(Objects::isNull);
+        check = new RowCheck(mirror.shape);
         digest = new RowDigest(mirror.shape);
         found = new Stage(work, mirror.own("misfits"), FOUND);
         replaced = new Stage(work, mirror.own("replaced"), List.of(new StoredColumn("row_hash", Kind.UUID)));
@@ -73,10 +76,11 @@ public final class Misfits {
     /** Sets {@code fitted} to the row with NULL for each misfit. Returns false if one is in the key. */
     boolean fit(byte[] row, int offset, int length, long time, Use use, RowBuffer fitted) {
         fitted.clear();
-        if (unlimited && RowReader.plainCells(row, offset, length) == limits.size()) {
+        if (passesThrough && RowReader.plainCells(row, offset, length) == limits.size()) {
             fitted.put(row, offset, length);
             return true;
         }
+        check.require(row, offset, length);
         boolean keyFits = true;
         int copied = offset;
         int place = 0;
@@ -90,9 +94,6 @@ public final class Misfits {
                     record(row, offset, length, place, time, use);
                 }
             }
-        }
-        if (place != limits.size()) {
-            throw new IllegalArgumentException("Invalid row for " + mirror.table + ": it has " + place + " cells");
         }
         fitted.put(row, copied, offset + length - copied);
         return keyFits;

@@ -27,7 +27,7 @@ import java.util.UUID;
  * warehouse; a misfit counts by the checksum that was stored with its text.
  */
 public final class Comparison implements AutoCloseable {
-    private static final int EXAMPLES = 5;
+    private static final int EXAMPLES = 20;
     private static final int UUID_CELL = 20;
 
     /** Whose word an entry is, which is also its rank. */

@@ -20,6 +20,8 @@ public final class Bookkeeping {
     public static final String SCHEMA = "millrace";
     public static final Table POSITIONS = new Table(SCHEMA, "positions");
     public static final Table SPOOL = new Table(SCHEMA, "spool");
+    public static final Table STOPS = new Table(SCHEMA, "stops");
+    public static final Table PARKED = new Table(SCHEMA, "parked");
     public static final Table SEQUENCE_MASTER = new Table(SCHEMA, "sequence_master");
     public static final Table MIRRORS = new Table(SCHEMA, "mirrors");
     public static final Table COLUMN_MAP = new Table(SCHEMA, "column_map");
@@ -38,9 +40,15 @@ public final class Bookkeeping {
     /** Its tables are named without their catalog, so that a DuckDB file can be renamed. */
     private static final String FRESHNESS = """
             CREATE VIEW %s AS
-            SELECT m.source AS table_schema, m.mirror AS table_name, lower(m.state) AS state,
-                   CASE WHEN m.state = 'CURRENT' THEN p.source_time END AS current_as_of
-            FROM millrace.mirrors m JOIN millrace.positions p ON p.source = m.source
+            SELECT m.source AS table_schema, m.mirror AS table_name, m.state,
+                CASE WHEN m.state = 'current' THEN p.source_time END AS current_as_of
+            FROM (
+                SELECT m.source, m.mirror, CASE WHEN EXISTS (
+                    SELECT 1 FROM millrace.stops s WHERE s.source = m.source AND s.source_table =
+                        CASE WHEN m.in_default_schema THEN m.source_table ELSE m.source_schema || '.' || m.source_table END)
+                    THEN 'stopped' ELSE lower(m.state) END AS state
+                FROM millrace.mirrors m) m
+            JOIN millrace.positions p ON p.source = m.source
             UNION ALL
             SELECT m.table_schema, m.table_name, CASE WHEN m.problem = '' THEN 'current' ELSE 'stopped' END,
                    CASE WHEN m.problem = '' THEN (
@@ -79,9 +87,23 @@ public final class Bookkeeping {
             create(
                     work,
                     POSITIONS,
-                    "source TEXT, epoch INT64, durable_batch INT64, token INT64, applied_batch INT64, source_time TIMESTAMPTZ",
+                    "source TEXT, epoch INT64, durable_batch INT64, token INT64, applied_batch INT64, source_time TIMESTAMPTZ, paused BOOLEAN",
                     "source");
             create(work, SPOOL, "source TEXT, batch INT64, content BYTES", "source", "batch");
+            create(
+                    work,
+                    STOPS,
+                    "source TEXT, source_table TEXT, stream_id INT32, parked BOOLEAN, problem TEXT",
+                    "source",
+                    "stream_id",
+                    "parked");
+            create(
+                    work,
+                    PARKED,
+                    "source TEXT, stream_id INT32, number INT64, opens BOOLEAN, content BYTES",
+                    "source",
+                    "stream_id",
+                    "number");
             create(work, SEQUENCE_MASTER, "sequence_nm TEXT, sequence_num INT64", "sequence_nm");
             create(work, MIRRORS, """
                     source TEXT, mirror TEXT, number INT32, history TEXT, source_schema TEXT, source_table TEXT,
@@ -145,7 +167,7 @@ public final class Bookkeeping {
     /** Records something that happened to a mirror or a model. */
     public static void event(Work work, Table table, String kind, String detail) {
         LOG.log(
-                kind.equals("reload") ? Level.WARNING : Level.INFO,
+                kind.equals("reload") || kind.equals("stopped") ? Level.WARNING : Level.INFO,
                 table + ": " + kind + (detail.isEmpty() ? "" : ": " + detail));
         insert(work, EVENTS, time(Micros.now()), table.schema(), table.name(), kind, detail);
     }

@@ -27,6 +27,9 @@ public interface Dialect {
     @Nullable
     Predicate<RowReader> limit(ColumnType type);
 
+    /** Whether its bulk interface refuses a cell that is not of its column's type. */
+    boolean checksCells();
+
     /** Names that the engine keeps for its own hidden columns, and that a table's column cannot have. */
     Set<String> reservedColumns();
 

@@ -85,6 +85,11 @@ public abstract class JdbcSession implements Session {
     }
 
     @Override
+    public final void flush() {
+        afterSinks(() -> transaction);
+    }
+
+    @Override
     public final void scan(Table table, List<StoredColumn> columns, RowSink sink) {
         afterSinks(() -> {
             read(table, columns, sink);

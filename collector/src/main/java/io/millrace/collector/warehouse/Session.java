@@ -30,6 +30,9 @@ public interface Session extends AutoCloseable {
     /** As {@link #bulk}, for a table that this transaction created, which an engine may fill with less work. */
     RowSink bulkIntoNew(Table table, List<StoredColumn> columns);
 
+    /** Sends the rows that sinks still hold, so that their failure is known now. */
+    void flush();
+
     /** Reads a whole table back as cells, in bounded memory. The sink must not use this session. */
     void scan(Table table, List<StoredColumn> columns, RowSink sink);
 

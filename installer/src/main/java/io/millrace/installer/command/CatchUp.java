@@ -6,6 +6,7 @@ import io.millrace.installer.console.Progress;
 import io.millrace.installer.console.StatusReport;
 import io.millrace.installer.service.Running;
 import io.millrace.installer.service.Services;
+import io.millrace.installer.service.Tenure;
 import io.millrace.v1.AgentAdminGrpc;
 import io.millrace.v1.AgentStatus;
 import io.millrace.v1.CollectorAdminGrpc;
@@ -29,6 +30,17 @@ final class CatchUp {
             progress.update(reports.next(), elapsed.elapsed());
         }
         return progress.outcome(elapsed.elapsed());
+    }
+
+    /** The folder's collector, able to ask agents for their tables. The folder's own agent, if any, has caught up. */
+    static CollectorAdminGrpc.CollectorAdminBlockingStub collector(Millrace millrace, Services services) {
+        if (!millrace.folder().hasAgent()) {
+            return CollectorAdminGrpc.newBlockingStub(
+                    services.runCollector(Tenure.PASSING).admin().get());
+        }
+        Services.Pipeline pipeline = services.runBoth(Tenure.PASSING);
+        await(pipeline.agent(), millrace.console());
+        return CollectorAdminGrpc.newBlockingStub(pipeline.collector().admin().get());
     }
 
     /** Catches up, then says what the collector has to report. Returns the exit status. */

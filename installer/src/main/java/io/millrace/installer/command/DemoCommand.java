@@ -61,7 +61,8 @@ final class DemoCommand implements Callable<Integer> {
             ask(warehouse, "cities.sql");
 
             console.say("\n6. Is the copy right?\n");
-            boolean agrees = Verdicts.print(warehouse.verify(VerifyRequest.getDefaultInstance()), console);
+            boolean agrees = Verdicts.print(warehouse.verify(VerifyRequest.getDefaultInstance()), console)
+                    .isEmpty();
             console.say("\nFor a database of your own: millrace init SOURCE WAREHOUSE, then millrace sync.");
             return Exit.of(agrees);
         }

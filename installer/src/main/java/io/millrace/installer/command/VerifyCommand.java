@@ -1,15 +1,15 @@
 package io.millrace.installer.command;
 
 import io.millrace.installer.console.Verdicts;
-import io.millrace.installer.service.Running;
 import io.millrace.installer.service.Services;
-import io.millrace.installer.service.Tenure;
 import io.millrace.v1.CollectorAdminGrpc;
+import io.millrace.v1.TableVerdict;
 import io.millrace.v1.VerifyRequest;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "verify", description = "Compare source and warehouse, value by value.")
@@ -19,6 +19,9 @@ final class VerifyCommand implements Callable<Integer> {
     @Parameters(paramLabel = "TABLE", description = "source.table, or a table that only one source has. Default: all.")
     List<String> tables = new ArrayList<>();
 
+    @Option(names = "--repair", description = "Reload the tables that differ, and compare them again.")
+    boolean repair;
+
     VerifyCommand(Millrace millrace) {
         this.millrace = millrace;
     }
@@ -26,22 +29,26 @@ final class VerifyCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         try (Services services = millrace.services()) {
-            VerifyRequest request =
-                    VerifyRequest.newBuilder().addAllTables(tables).build();
-            return Exit.of(Verdicts.print(
-                    CollectorAdminGrpc.newBlockingStub(
-                                    collector(services).admin().get())
-                            .verify(request),
-                    millrace.console()));
+            CollectorAdminGrpc.CollectorAdminBlockingStub collector = CatchUp.collector(millrace, services);
+            List<TableVerdict> wrong = verify(collector, tables);
+            List<String> differing = wrong.stream()
+                    .filter(verdict -> verdict.getProblem().isEmpty())
+                    .map(TableVerdict::getTable)
+                    .toList();
+            if (differing.isEmpty()) {
+                return Exit.of(wrong.isEmpty());
+            }
+            if (!repair) {
+                millrace.console().note("`millrace verify --repair` mends the differences.");
+                return Exit.FOUND_WRONG;
+            }
+            ResyncCommand.reload(collector, differing, "verify found differences", millrace.console());
+            return Exit.of(verify(collector, differing).isEmpty() && differing.size() == wrong.size());
         }
     }
 
-    private Running collector(Services services) {
-        if (!millrace.folder().hasAgent()) {
-            return services.runCollector(Tenure.PASSING);
-        }
-        Services.Pipeline pipeline = services.runBoth(Tenure.PASSING);
-        CatchUp.await(pipeline.agent(), millrace.console());
-        return pipeline.collector();
+    private List<TableVerdict> verify(CollectorAdminGrpc.CollectorAdminBlockingStub collector, List<String> names) {
+        return Verdicts.print(
+                collector.verify(VerifyRequest.newBuilder().addAllTables(names).build()), millrace.console());
     }
 }

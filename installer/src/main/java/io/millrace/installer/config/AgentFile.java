@@ -18,8 +18,8 @@ import java.util.Optional;
  */
 public record AgentFile(AgentConfig config, List<Address> collectors, Optional<Path> credentials, Address admin) {
     private static final Words SETTINGS = Words.of(
-                    "name", "source", "collector", "credentials", "admin", "tables", "max_buffer")
-            .butNotYet("hash_key", "max_backlog");
+                    "name", "source", "collector", "credentials", "admin", "tables", "max_buffer", "max_backlog")
+            .butNotYet("hash_key");
     private static final Words SOURCE = Words.of("url", "user", "password", "password_file");
     private static final Words TABLE = Words.of("capture")
             .butNotYet(
@@ -38,6 +38,8 @@ public record AgentFile(AgentConfig config, List<Address> collectors, Optional<P
                     "max_delete");
     private static final Words CAPTURE = Words.of("trigger", "none").butNotYet("cursor", "window", "diff");
     private static final long DEFAULT_MAX_BUFFER = Quantities.bytes("20GB");
+    private static final long DEFAULT_MAX_BACKLOG = Quantities.bytes("10GB");
+    private static final long LEAST_BACKLOG = Quantities.bytes("1MB");
 
     static AgentFile read(Section file, Folder folder) {
         file.only(SETTINGS);
@@ -59,7 +61,10 @@ public record AgentFile(AgentConfig config, List<Address> collectors, Optional<P
                 folder.data().resolve("agent"),
                 file.optional("max_buffer")
                         .map(size -> size.as(Quantities::bytes))
-                        .orElse(DEFAULT_MAX_BUFFER));
+                        .orElse(DEFAULT_MAX_BUFFER),
+                file.optional("max_backlog")
+                        .map(size -> size.as(AgentFile::backlog))
+                        .orElse(DEFAULT_MAX_BACKLOG));
         return new AgentFile(
                 config,
                 file.optional("collector").map(Setting::items).orElse(List.of()).stream()
@@ -69,6 +74,14 @@ public record AgentFile(AgentConfig config, List<Address> collectors, Optional<P
                 file.optional("admin")
                         .map(address -> address.as(Quantities::listener))
                         .orElse(Address.FREE_LOOPBACK));
+    }
+
+    private static long backlog(String size) {
+        long bytes = Quantities.bytes(size);
+        if (bytes < LEAST_BACKLOG) {
+            throw new IllegalArgumentException("Write 1MB or more. Each time it is passed, every table is reloaded.");
+        }
+        return bytes;
     }
 
     private static List<AgentConfig.TableRule> tables(Setting tables) {

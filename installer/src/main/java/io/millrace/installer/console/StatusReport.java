@@ -21,6 +21,14 @@ public record StatusReport(Optional<CollectorStatus> collector, Optional<AgentSt
         sources().stream()
                 .filter(source -> !source.getProblem().isEmpty())
                 .forEach(source -> problems.add(source.getName() + ": " + source.getProblem()));
+        sources().stream()
+                .flatMap(source -> source.getTablesList().stream())
+                .filter(table -> table.getState() == CollectorStatus.Table.State.STATE_STOPPED)
+                .forEach(table -> problems.add(table.getName() + " is stopped: " + table.getDetail()));
+        agent.filter(status -> collector.isEmpty()).stream()
+                .flatMap(status -> status.getTablesList().stream())
+                .filter(table -> !table.getProblem().isEmpty())
+                .forEach(table -> problems.add(table.getName() + " is stopped: " + table.getProblem()));
         models().stream()
                 .filter(StatusReport::hasProblem)
                 .forEach(model -> problems.add(model.getName() + " is "

@@ -55,7 +55,12 @@ public final class StatusText {
             grid(
                     "table",
                     agent.getTablesList().stream()
-                            .map(table -> List.of(table.getName(), table.getLoading() ? "loading" : settled, ""))
+                            .map(table -> List.of(
+                                    table.getName(),
+                                    !table.getProblem().isEmpty()
+                                            ? "stopped"
+                                            : table.getLoading() ? "loading" : settled,
+                                    ""))
                             .toList(),
                     out);
         }
@@ -93,7 +98,8 @@ public final class StatusText {
 
     private static String detail(CollectorStatus.Table table) {
         String misfits = table.getMisfits() == 0 ? "" : Wording.count(table.getMisfits(), "misfit");
-        return Stream.of(table.getDetail(), misfits)
+        return Stream.of(
+                        table.getState() == CollectorStatus.Table.State.STATE_STOPPED ? "" : table.getDetail(), misfits)
                 .filter(part -> !part.isEmpty())
                 .collect(joining("; "));
     }

@@ -2,33 +2,51 @@ package io.millrace.installer.console;
 
 import io.millrace.proto.UserException;
 import io.millrace.v1.TableVerdict;
+import java.util.ArrayList;
 import java.util.Iterator;
+import java.util.List;
 
 /** Prints what a verification finds, a table at a time. */
 public final class Verdicts {
     private Verdicts() {}
 
-    /** Returns whether every table agrees with its source. */
-    public static boolean print(Iterator<TableVerdict> verdicts, Console console) {
+    /** Returns whether every table was reloaded. */
+    public static boolean printReloads(Iterator<TableVerdict> verdicts, Console console) {
+        boolean all = true;
+        while (verdicts.hasNext()) {
+            TableVerdict verdict = verdicts.next();
+            if (verdict.getProblem().isEmpty()) {
+                console.say("Reloaded " + Wording.oneLine(verdict.getTable()) + ".");
+            } else {
+                all &= print(verdict, console);
+            }
+        }
+        return all;
+    }
+
+    /** Returns the verdicts of the tables that do not agree with their source. */
+    public static List<TableVerdict> print(Iterator<TableVerdict> verdicts, Console console) {
         int tables = 0;
-        int wrong = 0;
+        List<TableVerdict> wrong = new ArrayList<>();
         long rows = 0;
         while (verdicts.hasNext()) {
             TableVerdict verdict = verdicts.next();
             tables++;
             rows += verdict.getSourceRows();
-            wrong += print(verdict, console) ? 0 : 1;
+            if (!print(verdict, console)) {
+                wrong.add(verdict);
+            }
         }
         if (tables == 0) {
             throw new UserException(
                     "Cannot verify: the warehouse holds no table yet.", "Run `millrace sync`, or start an agent.");
         }
         console.say(
-                wrong == 0
+                wrong.isEmpty()
                         ? "Source and warehouse agree: " + Wording.count(tables, "table") + ", "
                                 + Wording.count(rows, "row") + "."
-                        : "Verification failed for " + wrong + " of " + Wording.count(tables, "table") + ".");
-        return wrong == 0;
+                        : "Verification failed for " + wrong.size() + " of " + Wording.count(tables, "table") + ".");
+        return wrong;
     }
 
     private static boolean print(TableVerdict verdict, Console console) {

@@ -15,7 +15,9 @@ import java.security.cert.X509Certificate;
 import java.security.spec.ECGenParameterSpec;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.Date;
+import java.util.List;
 import java.util.UUID;
 import javax.security.auth.x500.X500Principal;
 import org.bouncycastle.asn1.x509.BasicConstraints;
@@ -33,12 +35,15 @@ import org.bouncycastle.operator.OperatorCreationException;
 import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 
 /**
- * Issues certificates. Each is good for clients or for servers, never both, and lasts as long as the authority.
+ * Issues certificates. Each is good for clients or for servers, never both. One that is written to a file lasts a year;
+ * one whose key never leaves its process lasts as long as the authority.
  *
  * @param root the authority's own key and certificate
  */
 public record Authority(Identity root) {
     private static final Duration LIFE = Duration.ofDays(20 * 365);
+    private static final Duration STORED_LIFE = Duration.ofDays(365);
+    private static final Duration RENEWED_BEFORE = Duration.ofDays(335);
     private static final Duration CLOCK_SKEW = Duration.ofDays(2);
     private static final int SERIAL_BITS = 127;
     private static final SecureRandom RANDOM = new SecureRandom();
@@ -59,14 +64,33 @@ public record Authority(Identity root) {
         }
     }
 
-    public Identity client(Caller caller) {
-        return issue(Subjects.of(caller), KeyPurposeId.id_kp_clientAuth);
+    /** Whether stored credentials should be renewed, as they are every month. */
+    static boolean isDue(Identity identity) {
+        Instant end = identity.certificate().getNotAfter().toInstant();
+        return Instant.now().isAfter(end.minus(RENEWED_BEFORE))
+                && end.isBefore(identity.authority().getNotAfter().toInstant());
+    }
+
+    /** For use within this process. */
+    public Identity local(Caller caller) {
+        return issue(Subjects.of(caller, Enrolments.LOCAL), Instant.MAX, KeyPurposeId.id_kp_clientAuth);
+    }
+
+    /** For a file, as if it were issued at {@code now}. */
+    public Identity stored(Caller caller, String enrolment, Instant now) {
+        return issue(Subjects.of(caller, enrolment), now.plus(STORED_LIFE), KeyPurposeId.id_kp_clientAuth);
+    }
+
+    X509Certificate renew(X509Certificate old, PublicKey key) {
+        return certify(
+                old.getSubjectX500Principal(), key, Instant.now().plus(STORED_LIFE), KeyPurposeId.id_kp_clientAuth);
     }
 
     /** Also good for localhost, so that other gRPC clients need only admin.pem. */
     public Identity server() {
         return issue(
                 new X500Principal("CN=" + Identity.SERVER_NAME),
+                Instant.MAX,
                 KeyPurposeId.id_kp_serverAuth,
                 new GeneralName(GeneralName.dNSName, Identity.SERVER_NAME),
                 new GeneralName(GeneralName.dNSName, "localhost"),
@@ -78,15 +102,25 @@ public record Authority(Identity root) {
         return identity.authority().equals(root.certificate());
     }
 
-    private Identity issue(X500Principal subject, KeyPurposeId purpose, GeneralName... hosts) {
-        X509Certificate issuer = root.certificate();
+    private Identity issue(X500Principal subject, Instant end, KeyPurposeId purpose, GeneralName... hosts) {
         try {
             KeyPair keys = newKeys();
+            return new Identity(
+                    keys.getPrivate(), certify(subject, keys.getPublic(), end, purpose, hosts), root.certificate());
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException("Cannot make a key for " + subject, e);
+        }
+    }
+
+    private X509Certificate certify(
+            X500Principal subject, PublicKey key, Instant end, KeyPurposeId purpose, GeneralName... hosts) {
+        X509Certificate issuer = root.certificate();
+        try {
             X509v3CertificateBuilder draft = draft(
                             issuer.getSubjectX500Principal(),
                             subject,
-                            keys.getPublic(),
-                            issuer.getNotAfter().toInstant())
+                            key,
+                            Collections.min(List.of(end, issuer.getNotAfter().toInstant())))
                     .addExtension(
                             Extension.authorityKeyIdentifier,
                             false,
@@ -97,7 +131,7 @@ public record Authority(Identity root) {
             if (hosts.length > 0) {
                 draft.addExtension(Extension.subjectAlternativeName, false, new GeneralNames(hosts));
             }
-            return new Identity(keys.getPrivate(), sign(draft, root.key()), issuer);
+            return sign(draft, root.key());
         } catch (GeneralSecurityException | IOException | OperatorCreationException e) {
             throw new IllegalStateException("Cannot issue a certificate to " + subject, e);
         }
@@ -125,7 +159,7 @@ public record Authority(Identity root) {
                 .getCertificate(draft.build(new JcaContentSignerBuilder("SHA256withECDSA").build(key)));
     }
 
-    private static KeyPair newKeys() throws GeneralSecurityException {
+    static KeyPair newKeys() throws GeneralSecurityException {
         KeyPairGenerator generator = KeyPairGenerator.getInstance("EC");
         generator.initialize(new ECGenParameterSpec("secp256r1"));
         return generator.generateKeyPair();

@@ -45,7 +45,8 @@ public final class PemFiles {
         }
     }
 
-    static void write(Path file, Identity identity) {
+    /** Writes a file that only its owner can read, with {@code more} after the certificates. */
+    public static void write(Path file, Identity identity, String more) {
         StringWriter text = new StringWriter();
         try (PemWriter writer = new PemWriter(text)) {
             writer.writeObject(new PemObject("PRIVATE KEY", identity.key().getEncoded()));
@@ -55,7 +56,7 @@ public final class PemFiles {
         } catch (IOException | GeneralSecurityException e) {
             throw new IllegalStateException("Cannot encode the credentials of " + identity, e);
         }
-        PrivateFiles.write(file, text.toString());
+        PrivateFiles.write(file, text + more);
     }
 
     private static byte[] next(PemReader reader) throws IOException {
@@ -66,7 +67,7 @@ public final class PemFiles {
         return block.getContent();
     }
 
-    private static X509Certificate certificate(byte[] encoded) throws GeneralSecurityException {
+    static X509Certificate certificate(byte[] encoded) throws GeneralSecurityException {
         return (X509Certificate)
                 CertificateFactory.getInstance("X.509").generateCertificate(new ByteArrayInputStream(encoded));
     }

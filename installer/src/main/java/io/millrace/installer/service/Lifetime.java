@@ -1,10 +1,15 @@
 package io.millrace.installer.service;
 
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.grpc.ManagedChannel;
+import io.millrace.proto.UserException;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 
 /** Closes things in the reverse of the order in which they were opened. */
@@ -21,6 +26,29 @@ final class Lifetime implements AutoCloseable {
 
     void atEnd(AutoCloseable step) {
         open.push(step);
+    }
+
+    /** Runs a chore from an hour from now on. */
+    void everyHour(Runnable chore) {
+        ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(new ThreadFactoryBuilder()
+                .setNameFormat("chores")
+                .setDaemon(true)
+                .build());
+        Future<?> schedule = timer.scheduleWithFixedDelay(
+                () -> {
+                    try {
+                        chore.run();
+                    } catch (RuntimeException e) {
+                        LOG.log(Level.WARNING, UserException.describe(e));
+                    }
+                },
+                1,
+                1,
+                TimeUnit.HOURS);
+        open.push(() -> {
+            schedule.cancel(false);
+            timer.shutdown();
+        });
     }
 
     ManagedChannel keepChannel(ManagedChannel channel) {

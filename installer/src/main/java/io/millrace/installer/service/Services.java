@@ -16,6 +16,7 @@ import io.millrace.installer.credentials.Credentials;
 import io.millrace.proto.UserException;
 import io.millrace.proto.endpoint.Address;
 import io.millrace.proto.endpoint.Caller;
+import io.millrace.proto.endpoint.ClientKeys;
 import io.millrace.proto.endpoint.TlsChannels;
 import io.millrace.proto.endpoint.TlsServer;
 import java.io.IOException;
@@ -122,7 +123,11 @@ public final class Services implements AutoCloseable {
             Address address = serve(
                     listen.apply(file),
                     "listen in " + Folder.COLLECTOR_FILE,
-                    Map.of(Caller.Role.AGENT, List.of(collector.ingest()), Caller.Role.ADMIN, admin));
+                    Map.of(
+                            Caller.Role.AGENT,
+                            List.of(collector.ingest(), credentials.renewal()),
+                            Caller.Role.ADMIN,
+                            admin));
             publish(seat, address, tenure);
             return new Running(COLLECTOR, address, true, () -> embed(admin));
         });
@@ -169,7 +174,8 @@ public final class Services implements AutoCloseable {
 
     private Address serve(Address listen, String setting, Map<Caller.Role, List<BindableService>> services) {
         try {
-            return lifetime.keep(new TlsServer(listen, credentials.server(), services))
+            lifetime.everyHour(credentials::admin);
+            return lifetime.keep(new TlsServer(listen, credentials.server(), credentials::admits, services))
                     .address();
         } catch (IOException e) {
             String reason =
@@ -187,7 +193,7 @@ public final class Services implements AutoCloseable {
 
     private Channel connect(String service, Address address) {
         String fix = "Restart the " + service + ", which began before " + Credentials.AUTHORITY_FILE + " was replaced.";
-        return lifetime.keepChannel(TlsChannels.open(service, address, credentials.admin(), fix));
+        return lifetime.keepChannel(TlsChannels.open(service, address, new ClientKeys(credentials.admin()), fix));
     }
 
     private Channel embed(List<BindableService> services) {

@@ -9,9 +9,10 @@ import io.grpc.health.v1.HealthGrpc;
 import io.millrace.installer.config.AgentFile;
 import io.millrace.installer.config.Folder;
 import io.millrace.installer.credentials.Credentials;
+import io.millrace.installer.credentials.Renewer;
 import io.millrace.proto.UserException;
 import io.millrace.proto.endpoint.Address;
-import io.millrace.proto.endpoint.Identity;
+import io.millrace.proto.endpoint.ClientKeys;
 import io.millrace.proto.endpoint.TlsChannels;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,7 +28,7 @@ record Uplinks(Folder folder, Credentials credentials, Lifetime lifetime) {
     ManagedChannel local(String source, Address collector) {
         return open(
                 collector,
-                credentials.localAgent(source),
+                new ClientKeys(credentials.localAgent(source)),
                 "Restart the collector, which began before " + Credentials.AUTHORITY_FILE + " was replaced.");
     }
 
@@ -41,15 +42,18 @@ record Uplinks(Folder folder, Credentials credentials, Lifetime lifetime) {
         String source = agent.config().name();
         Path file = agent.credentials().orElseGet(() -> credentials.agentFile(source));
         boolean own = folder.hasCollector() && agent.credentials().isEmpty() && !Files.exists(file);
-        Identity identity = own ? credentials.localAgent(source) : Credentials.enrolled(source, file);
+        ClientKeys keys = new ClientKeys(own ? credentials.localAgent(source) : Credentials.enrolled(source, file));
         List<Address> addresses = agent.collectors().isEmpty() ? List.of(defaultAddress(running)) : agent.collectors();
         List<ManagedChannel> channels = addresses.stream()
-                .map(address -> open(address, identity, Credentials.enrollFix(source, file)))
+                .map(address -> open(address, keys, Credentials.enrollFix(source, file)))
                 .toList();
         Optional<StatusRuntimeException> refusal = Optional.empty();
         for (ManagedChannel channel : channels) {
             refusal = refusal(channel);
             if (refusal.isEmpty()) {
+                Renewer renewer = new Renewer(file, keys, channels);
+                renewer.renewIfDue();
+                lifetime.everyHour(renewer::renewIfDue);
                 return channels;
             }
         }
@@ -67,8 +71,8 @@ record Uplinks(Folder folder, Credentials credentials, Lifetime lifetime) {
                 null));
     }
 
-    private ManagedChannel open(Address address, Identity identity, String fix) {
-        return lifetime.keepChannel(TlsChannels.open("collector", address, identity, fix));
+    private ManagedChannel open(Address address, ClientKeys keys, String fix) {
+        return lifetime.keepChannel(TlsChannels.open("collector", address, keys, fix));
     }
 
     /** A collector that is merely away refuses nothing: changes wait for it in the buffer. */

@@ -22,7 +22,7 @@ abstract class SqliteFixture extends SourceFixture {
 
     @Override
     protected Source newSource(String agentName, TestDatabase on) {
-        return new SqliteSource(agentName, on.login());
+        return new SqliteSource(agentName, on.login(), SourceFixture.MAX_BACKLOG);
     }
 
     Path file() {

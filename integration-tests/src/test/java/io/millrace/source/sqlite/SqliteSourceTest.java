@@ -3,6 +3,7 @@ package io.millrace.source.sqlite;
 import io.millrace.agent.source.Source;
 import io.millrace.agent.source.sqlite.SqliteSource;
 import io.millrace.source.SourceContract;
+import io.millrace.source.SourceFixture;
 import io.millrace.source.TypeCase;
 import io.millrace.testing.TestDatabase;
 import java.nio.file.Path;
@@ -27,7 +28,7 @@ class SqliteSourceTest extends SourceContract {
 
     @Override
     protected Source newSource(String agentName, TestDatabase on) {
-        return new SqliteSource(agentName, on.login());
+        return new SqliteSource(agentName, on.login(), SourceFixture.MAX_BACKLOG);
     }
 
     @Override

@@ -48,8 +48,19 @@ public final class Changes {
             return false;
         }
         at = next;
+        if (end - at < HEADER || rowLength() < 0 || rowLength() > end - rowOffset()) {
+            throw new Sealed.DamagedException("Invalid batch: a change runs past its end", null);
+        }
+        if (copies() != 1) {
+            throw new Sealed.DamagedException("Invalid batch: a change stands for " + copies() + " rows", null);
+        }
         next = rowOffset() + rowLength();
         return true;
+    }
+
+    /** Appends the entry as it is. */
+    public void copyTo(RowBuffer other) {
+        other.put(payload, at, next - at);
     }
 
     public Op op() {
@@ -74,7 +85,7 @@ public final class Changes {
         return BigEndian.getLong(payload, at + 21);
     }
 
-    /** How many equal rows of a bag the entry stands for. */
+    /** How many equal rows of a bag the entry stands for. No source counts them yet. */
     public int copies() {
         return BigEndian.getInt(payload, at + 29);
     }

@@ -21,6 +21,9 @@ public enum Op {
     }
 
     public static Op of(int code) {
+        if (code < 0 || code >= ALL.length) {
+            throw new Sealed.DamagedException("Invalid batch: a change of kind " + code, null);
+        }
         return ALL[code];
     }
 }

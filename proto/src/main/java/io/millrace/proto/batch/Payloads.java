@@ -34,14 +34,17 @@ public final class Payloads {
     /** Replaces the content of {@code entries} with the batch's. */
     public static RowBuffer unpack(Batch batch, RowBuffer entries) {
         int size = batch.getPayloadSize();
-        if (size < 0 || size > MAX_BYTES) {
+        if (size < 0 || size > MAX_BYTES || (size > 0 && batch.getPayload().isEmpty())) {
             throw new Sealed.DamagedException("Invalid batch: a payload of " + size + " bytes", null);
         }
-        entries.clear().reserve(size);
         byte[] packed = batch.getPayload().toByteArray();
         try {
-            if (size > 0 && Zstd.decompressByteArray(entries.array(), 0, size, packed, 0, packed.length) != size) {
+            if (size > 0 && Zstd.getFrameContentSize(packed) != size) {
                 throw new Sealed.DamagedException("Invalid batch: its payload is not the stated size", null);
+            }
+            entries.clear().reserve(size);
+            if (size > 0) {
+                Zstd.decompressByteArray(entries.array(), 0, size, packed, 0, packed.length);
             }
         } catch (ZstdException e) {
             throw new Sealed.DamagedException("Invalid batch: its payload does not expand", e);

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** How a message is stored and sent: a format version (8 bits), a CRC-32C of the rest (32), then the message. */
 public final class Sealed {
     public static final int FORMAT = 1;
-    private static final int HEADER = 5;
+    static final int HEADER = 5;
 
     /** The bytes are not what was written. */
     public static final class DamagedException extends RuntimeException {
@@ -48,9 +48,7 @@ public final class Sealed {
      * @throws UserException if a later release wrote them
      */
     public static <T> T open(byte[] bytes, Parser<T> parser) {
-        if (bytes.length < HEADER || BigEndian.getInt(bytes, 1) != checksum(bytes)) {
-            throw new DamagedException("Invalid batch: its checksum does not match", null);
-        }
+        check(bytes);
         if (bytes[0] != FORMAT) {
             throw new UserException(
                     "Cannot read batch format " + bytes[0] + ": this release knows format " + FORMAT + ".",
@@ -63,6 +61,13 @@ public final class Sealed {
             return parser.parseFrom(in);
         } catch (InvalidProtocolBufferException e) {
             throw new DamagedException("Invalid batch: " + e.getMessage(), e);
+        }
+    }
+
+    /** @throws DamagedException if the checksum does not match */
+    public static void check(byte[] bytes) {
+        if (bytes.length < HEADER || BigEndian.getInt(bytes, 1) != checksum(bytes)) {
+            throw new DamagedException("Invalid batch: its checksum does not match", null);
         }
     }
 

@@ -18,6 +18,12 @@ public final class Replies {
     private static final Logger LOG = System.getLogger(Replies.class.getName());
     private static final Duration READY_POLL = Duration.ofMillis(2);
 
+    /** Something that may be interrupted. */
+    @FunctionalInterface
+    public interface Waiting<T> {
+        T get() throws InterruptedException;
+    }
+
     private Replies() {}
 
     public static <T> void one(StreamObserver<T> observer, Supplier<T> answer) {
@@ -38,6 +44,16 @@ public final class Replies {
                     }
                     call.onNext(message);
                 }));
+    }
+
+    /** Part of an answer that waits. An interrupt cancels the call. */
+    public static <T> T waiting(Waiting<T> part) {
+        try {
+            return part.get();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw Status.CANCELLED.asRuntimeException();
+        }
     }
 
     public static StatusRuntimeException toStatus(Throwable failure) {

@@ -22,11 +22,12 @@ public final class TlsChannels {
      * @param server what it is called in those descriptions, such as "collector"
      * @param distrustFix what the user should do about UNAUTHENTICATED
      */
-    public static ManagedChannel open(String server, Address address, Identity identity, String distrustFix) {
+    public static ManagedChannel open(String server, Address address, ClientKeys keys, String distrustFix) {
+        Identity identity = keys.identity();
         try {
             ManagedChannel channel = NettyChannelBuilder.forAddress(address.host(), address.port())
                     .sslContext(GrpcSslContexts.forClient()
-                            .keyManager(identity.key(), identity.certificate())
+                            .keyManager(keys.manager())
                             .trustManager(identity.authority())
                             .protocols(Transport.PROTOCOL)
                             .build())

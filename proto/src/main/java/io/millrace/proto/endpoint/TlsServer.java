@@ -13,11 +13,13 @@ import io.grpc.protobuf.services.ProtoReflectionServiceV1;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
+import java.security.cert.X509Certificate;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 
 /** Serves under mutual TLS: each service to one role, and health and reflection to both. */
 public final class TlsServer implements AutoCloseable {
@@ -28,8 +30,17 @@ public final class TlsServer implements AutoCloseable {
     private final Server server;
     private final Address address;
 
-    /** @throws IOException if it cannot listen there */
-    public TlsServer(Address listen, Identity identity, Map<Caller.Role, List<BindableService>> services)
+    /**
+     * Starts serving.
+     *
+     * @param admitted whether one of the authority's certificates still counts
+     * @throws IOException if it cannot listen there
+     */
+    public TlsServer(
+            Address listen,
+            Identity identity,
+            Predicate<X509Certificate> admitted,
+            Map<Caller.Role, List<BindableService>> services)
             throws IOException {
         InetSocketAddress socket = new InetSocketAddress(listen.host(), listen.port());
         if (socket.isUnresolved()) {
@@ -49,11 +60,12 @@ public final class TlsServer implements AutoCloseable {
                 .permitKeepAliveTime(Transport.KEEPALIVE_SECONDS / 2, TimeUnit.SECONDS)
                 .permitKeepAliveWithoutCalls(true);
         services.forEach((role, offered) -> offered.forEach(service -> {
-            builder.addService(ServerInterceptors.intercept(service, new RoleCheck(Set.of(role))));
+            builder.addService(ServerInterceptors.intercept(service, new RoleCheck(Set.of(role), admitted)));
             health.setStatus(service.bindService().getServiceDescriptor().getName(), ServingStatus.SERVING);
         }));
         for (BindableService service : List.of(health.getHealthService(), ProtoReflectionServiceV1.newInstance())) {
-            builder.addService(ServerInterceptors.intercept(service, new RoleCheck(EnumSet.allOf(Caller.Role.class))));
+            builder.addService(
+                    ServerInterceptors.intercept(service, new RoleCheck(EnumSet.allOf(Caller.Role.class), admitted)));
         }
         server = builder.build().start();
         address = new Address(listen.host(), server.getPort());

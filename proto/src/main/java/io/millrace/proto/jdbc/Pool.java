@@ -2,6 +2,7 @@ package io.millrace.proto.jdbc;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
+import com.zaxxer.hikari.SQLExceptionOverride;
 import com.zaxxer.hikari.pool.HikariPool;
 import com.zaxxer.hikari.util.Credentials;
 import io.millrace.proto.UserException;
@@ -37,6 +38,7 @@ public final class Pool implements AutoCloseable {
         config.setMinimumIdle(0);
         config.setAutoCommit(false);
         config.setIsolateInternalQueries(true);
+        config.setExceptionOverride(new UnsupportedIsNotBroken());
         config.setConnectionInitSql(setUp);
         config.setConnectionTimeout(WAIT.toMillis());
         properties.forEach(config::addDataSourceProperty);
@@ -91,5 +93,13 @@ public final class Pool implements AutoCloseable {
             return UserException.passing(problem, "Check that the server is running, and the url" + where, failure);
         }
         return new UserException(problem, "Check the url" + where, failure);
+    }
+
+    /** HikariCP would close a connection on which a statement was refused as not supported, in the middle of its use. */
+    private static final class UnsupportedIsNotBroken implements SQLExceptionOverride {
+        @java.lang.Override
+        public Override adjudicate(SQLException failure) {
+            return "0A000".equals(failure.getSQLState()) ? Override.DO_NOT_EVICT : Override.CONTINUE_EVICT;
+        }
     }
 }

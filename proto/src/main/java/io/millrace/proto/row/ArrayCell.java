@@ -6,11 +6,23 @@ package io.millrace.proto.row;
  */
 public final class ArrayCell {
     private static final int HEADER = 12;
+    private static final int MOST_DIMENSIONS = 6;
 
     private ArrayCell() {}
 
+    /** Also checks the header against the cell, so that no loop over it can outrun the bytes. */
     public static int dimensions(RowReader cell) {
-        return cell.asInt();
+        int dimensions = cell.length() < HEADER ? -1 : cell.asInt();
+        boolean sound = dimensions >= 0 && dimensions <= MOST_DIMENSIONS && cell.length() >= HEADER + 8 * dimensions;
+        long elements = 1;
+        for (int dimension = 0; sound && dimension < dimensions; dimension++) {
+            elements *= length(cell, dimension);
+            sound = elements > 0 && elements <= cell.length() / 4;
+        }
+        if (!sound) {
+            throw new IllegalArgumentException("Invalid row: an array does not have its stated size");
+        }
+        return dimensions;
     }
 
     public static int length(RowReader cell, int dimension) {

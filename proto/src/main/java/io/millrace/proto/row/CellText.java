@@ -1,11 +1,14 @@
 package io.millrace.proto.row;
 
 import io.millrace.proto.Micros;
+import io.millrace.proto.shape.Column;
 import io.millrace.proto.shape.ColumnType;
+import io.millrace.proto.shape.TableShape;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.format.DateTimeFormatter;
 import java.util.HexFormat;
+import java.util.StringJoiner;
 import java.util.UUID;
 import java.util.stream.IntStream;
 
@@ -43,6 +46,18 @@ public final class CellText {
                         + " microseconds";
             case UUID -> cell.asUuid().toString();
         };
+    }
+
+    /** A whole row's key, as in {@code id=7}. Empty for a bag. */
+    public static String key(TableShape shape, RowReader row) {
+        StringJoiner text = new StringJoiner(", ");
+        for (int place = 0; row.next(); place++) {
+            if (shape.key().contains(place)) {
+                Column column = shape.columns().get(place);
+                text.add(column.name() + "=" + of(column.type(), row));
+            }
+        }
+        return text.toString();
     }
 
     private static String date(int days) {

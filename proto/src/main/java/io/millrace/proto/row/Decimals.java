@@ -20,6 +20,7 @@ public final class Decimals {
     private static final int MAX_SCALE = 0x3FFF;
     private static final int MAX_WHOLE_DIGITS = 131_072;
     private static final int BASE = 10_000;
+    private static final int[] TENS = {1, 10, 100, 1000};
 
     private Decimals() {}
 
@@ -67,6 +68,20 @@ public final class Decimals {
 
     public static boolean isFinite(RowReader cell) {
         return field(cell, 2) == POSITIVE || field(cell, 2) == NEGATIVE;
+    }
+
+    /** Whether the cell has as many digits as it says, and none beyond the places that it shows. */
+    static boolean isWellFormed(RowReader cell) {
+        if (cell.length() < 8 || cell.length() != 8 + 2 * field(cell, 0)) {
+            return false;
+        }
+        int count = field(cell, 0);
+        if (!isFinite(cell)) {
+            return count == 0
+                    && (field(cell, 2) == NAN || field(cell, 2) == INFINITY || field(cell, 2) == NEGATIVE_INFINITY);
+        }
+        int hidden = 4 * (count - 1 - (short) field(cell, 1)) - field(cell, 3);
+        return count == 0 || hidden <= 0 || (hidden < 4 && field(cell, 3 + count) % TENS[hidden] == 0);
     }
 
     /** The value of a finite cell, with the decimal places that it shows. */

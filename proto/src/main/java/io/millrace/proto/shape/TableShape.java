@@ -11,9 +11,21 @@ import java.util.List;
  * @param keyDeferred whether two rows can share a key until a transaction commits
  */
 public record TableShape(TableName name, long lineage, List<Column> columns, List<Integer> key, boolean keyDeferred) {
+    /** More than any source allows. */
+    private static final int MOST_COLUMNS = 32_767;
+
     public TableShape {
         columns = List.copyOf(columns);
         key = List.copyOf(key);
+        int width = columns.size();
+        if (width > MOST_COLUMNS
+                || key.stream()
+                                .filter(place -> place >= 0 && place < width)
+                                .distinct()
+                                .count()
+                        < key.size()) {
+            throw new IllegalArgumentException(name + " has too many columns, or a key that is not among them");
+        }
     }
 
     public boolean isBag() {

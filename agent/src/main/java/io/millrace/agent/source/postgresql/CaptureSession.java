@@ -1,6 +1,7 @@
 package io.millrace.agent.source.postgresql;
 
 import com.dynatrace.hash4j.hashing.Hashing;
+import com.google.common.collect.ImmutableRangeSet;
 import io.millrace.agent.source.Step;
 import io.millrace.proto.UserException;
 import io.millrace.proto.jdbc.DatabaseException;
@@ -24,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class CaptureSession implements AutoCloseable {
     private static final Duration LOCK_PATIENCE = Duration.ofSeconds(10);
-    private static final Set<String> MISSING = Set.of("42P01", "3F000");
+    private static final Set<String> MISSING_OR_BUSY = Set.of("42P01", "3F000", Patience.LOCK_NOT_AVAILABLE);
 
     private final Pool pool;
     private final SqlText sql;
@@ -32,6 +33,7 @@ final class CaptureSession implements AutoCloseable {
     private final Connection connection;
     private final Server server;
     private final Catalog catalog;
+    private final Overflow overflow;
 
     /** Of the tables being read, so that each range need not start slowly. */
     private final Map<TableName, Pace> paces = new HashMap<>();
@@ -52,6 +54,7 @@ final class CaptureSession implements AutoCloseable {
             throw e;
         }
         catalog = new Catalog(connection, sql, server);
+        overflow = new Overflow(connection, sql);
     }
 
     boolean resume(byte[] mark) {
@@ -62,7 +65,7 @@ final class CaptureSession implements AutoCloseable {
 
     byte[] restart() {
         Optional<ChangeLog> found = find();
-        found.ifPresent(kept -> kept.advance(kept.position().renewed(), false));
+        found.ifPresent(kept -> kept.advance(kept.position().renewed(), ImmutableRangeSet.of()));
         log = found.orElseGet(() -> ChangeLog.reset(connection, sql, server, vacuum));
         return log.position().mark();
     }
@@ -74,20 +77,19 @@ final class CaptureSession implements AutoCloseable {
     Step open(ChangeLog changes, List<TableName> captured, Set<TableName> toRead) {
         changes.purgeSweep();
         paces.keySet().retainAll(toRead);
-        while (true) {
-            Set<TableName> locked = Patience.retry(
-                    connection,
-                    LOCK_PATIENCE,
-                    toRead.isEmpty() ? "read " + sql.log() : "read tables " + toRead,
-                    () -> lock(toRead));
-            ChangeLog.Opening opening = changes.open();
-            Map<TableName, Catalog.Entry> entries = catalog.read(captured);
-            if (toRead.stream().filter(entries::containsKey).allMatch(locked::contains)) {
-                return new PostgresStep(connection, server, changes, opening, entries, paces);
-            }
-            // A table came into being between the locks and the snapshot.
-            Sql.run(connection::rollback);
+        overflow.settle();
+        Set<TableName> locked = Patience.retry(connection, LOCK_PATIENCE, "read " + sql.log(), () -> lock(toRead));
+        ChangeLog.Opening opening = changes.open();
+        long leftOut = overflow.check();
+        if (overflow.lapse().isPresent()) {
+            vacuum.shrink();
         }
+        return new PostgresStep(
+                connection,
+                server,
+                changes,
+                new PostgresStep.View(opening, catalog.read(captured), locked, leftOut, overflow.lapse()),
+                paces);
     }
 
     @Override
@@ -96,7 +98,7 @@ final class CaptureSession implements AutoCloseable {
     }
 
     /**
-     * Begins the step's transaction, and returns the tables that exist. A truncation or rewrite hides rows from older
+     * Begins the step's transaction, and returns the tables that it could lock. A truncation or rewrite hides rows from older
      * snapshots, so the locks come first, and none of these statements takes a snapshot. NOWAIT keeps the agent out of
      * deadlocks with migrations.
      */
@@ -115,10 +117,9 @@ final class CaptureSession implements AutoCloseable {
                 locked.add(table);
             } catch (DatabaseException e) {
                 if (e.state().equals(Rights.DENIED)) {
-                    Sql.run(connection::rollback);
-                    Rights.requireReadable(connection, server, List.of(table));
+                    throw Rights.unreadable(connection, server, table, e);
                 }
-                if (!MISSING.contains(e.state())) {
+                if (!MISSING_OR_BUSY.contains(e.state())) {
                     throw e;
                 }
                 Sql.update(connection, SqlText.TAG + "ROLLBACK TO s; RELEASE s");

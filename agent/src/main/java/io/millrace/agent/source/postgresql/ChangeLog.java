@@ -1,5 +1,8 @@
 package io.millrace.agent.source.postgresql;
 
+import com.google.common.collect.Range;
+import com.google.common.collect.RangeSet;
+import com.google.common.collect.TreeRangeSet;
 import io.millrace.proto.UserException;
 import io.millrace.proto.jdbc.Sql;
 import java.sql.Connection;
@@ -7,6 +10,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The log and its position, on the connection that holds the agent's lock. Except during a step, that connection is in
@@ -15,6 +19,9 @@ import java.util.UUID;
 final class ChangeLog {
     /** Settled changes are only filtered out until then, so that a purge serves many steps. */
     private static final long PURGE_DELAY_NANOS = Duration.ofSeconds(1).toNanos();
+
+    /** A log of more pages than this is read once for each step, and not also to see if a step is due. */
+    private static final long SMALL_PAGES = 2048;
 
     /**
      * What a step starts from.
@@ -30,9 +37,13 @@ final class ChangeLog {
     private final LogVacuum vacuum;
     private Position position;
     private boolean sweepOwed = true;
-    private boolean settledOwed = true;
     private long owedSince = System.nanoTime();
     private String quietSnapshot = "";
+
+    /** Where settled changes may be left to purge. */
+    private final RangeSet<Long> unpurgedPages = TreeRangeSet.create(List.of(Range.closedOpen(0L, Place.PAGES)));
+
+    private @Nullable LogScan lastScan;
 
     private ChangeLog(Connection connection, SqlText sql, Server server, LogVacuum vacuum, Position position) {
         this.connection = connection;
@@ -46,8 +57,10 @@ final class ChangeLog {
     /** The log at its stored position, unless that was stored for another database or log. */
     static Optional<ChangeLog> find(Connection connection, SqlText sql, Server server, LogVacuum vacuum) {
         String origin = origin(connection, sql, server);
-        Optional<Position> stored = new PositionTable(connection, sql).read();
-        Sql.run(connection::rollback);
+        PositionTable positions = new PositionTable(connection, sql);
+        Optional<Position> stored = positions.read();
+        positions.storeMaxBacklog();
+        Sql.run(connection::commit);
         return stored.filter(position -> position.origin().equals(origin))
                 .map(position -> new ChangeLog(connection, sql, server, vacuum, position));
     }
@@ -74,9 +87,13 @@ final class ChangeLog {
         if (sweepOwed && position.sweep() != null) {
             return true;
         }
+        if (lastScan != null && lastScan.callsForRest()) {
+            return false;
+        }
+        boolean small = lastScan == null || lastScan.pages() <= SMALL_PAGES;
         record Poll(String snapshot, boolean found) {}
         String query = SqlText.TAG + """
-                SELECT snapshot, CASE WHEN snapshot = ? THEN false ELSE EXISTS (
+                SELECT snapshot, CASE WHEN snapshot = ? THEN false WHEN NOT ? THEN true ELSE EXISTS (
                     SELECT FROM %s WHERE NOT pg_visible_in_snapshot(transaction_id, (SELECT ?::pg_snapshot))) END
                 FROM (SELECT pg_current_snapshot()::text) AS now (snapshot)""".formatted(log);
         Poll poll = Sql.call(() -> {
@@ -87,6 +104,7 @@ final class ChangeLog {
                                 query,
                                 row -> new Poll(row.getString(1), row.getBoolean(2)),
                                 quietSnapshot,
+                                small,
                                 position.settled())
                         .get(0);
             } finally {
@@ -95,7 +113,7 @@ final class ChangeLog {
                 }
             }
         });
-        quietSnapshot = poll.found() ? "" : poll.snapshot();
+        quietSnapshot = poll.found() && small ? "" : poll.snapshot();
         return poll.found();
     }
 
@@ -112,16 +130,17 @@ final class ChangeLog {
                             if (!position.origin().equals(origin(server, row.getLong(4)))) {
                                 throw displaced();
                             }
-                            return new Opening(
-                                    row.getLong(1),
-                                    new LogScan(connection, log, position, row.getString(2), row.getLong(3)));
+                            LogScan scan = new LogScan(connection, log, position, row.getString(2), row.getLong(3));
+                            lastScan = scan;
+                            return new Opening(row.getLong(1), scan);
                         },
                         log)
                 .get(0);
     }
 
-    /** Stores the position, and commits. */
-    void advance(Position next, boolean consumed) {
+    /** Stores the position, and commits. {@code pages} are those in which the step found changes. */
+    void advance(Position next, RangeSet<Long> pages) {
+        boolean consumed = !pages.isEmpty();
         if (!positions.advance(position, next)) {
             throw displaced();
         }
@@ -129,9 +148,11 @@ final class ChangeLog {
         position = next;
         if (consumed && next.sweep() != null) {
             sweepOwed = true;
-        } else if (consumed && !settledOwed) {
-            settledOwed = true;
-            owedSince = System.nanoTime();
+        } else if (consumed) {
+            if (unpurgedPages.isEmpty()) {
+                owedSince = System.nanoTime();
+            }
+            unpurgedPages.addAll(pages);
         }
     }
 
@@ -146,9 +167,12 @@ final class ChangeLog {
 
     void purge(boolean leaving) {
         purgeSweep();
-        if (settledOwed && (leaving || System.nanoTime() - owedSince >= PURGE_DELAY_NANOS)) {
-            delete(List.of(Position.visibleIn(position.settled())));
-            settledOwed = false;
+        if (!unpurgedPages.isEmpty() && (leaving || System.nanoTime() - owedSince >= PURGE_DELAY_NANOS)) {
+            delete(unpurgedPages.asRanges().stream()
+                    .map(run -> SqlText.pages(run.lowerEndpoint(), run.upperEndpoint()) + " AND "
+                            + Position.visibleIn(position.settled()))
+                    .toList());
+            unpurgedPages.clear();
         }
         if (!leaving) {
             vacuum.startIfDue();

@@ -2,9 +2,9 @@ package io.millrace.agent.source.postgresql;
 
 import static java.util.Objects.requireNonNull;
 
-import com.dynatrace.hash4j.hashing.HashStream128;
+import com.dynatrace.hash4j.hashing.HashStream64;
 import com.dynatrace.hash4j.hashing.Hashing;
-import com.google.protobuf.ByteString;
+import io.millrace.agent.source.Fingerprint;
 import io.millrace.agent.source.postgresql.Description.Attribute;
 import io.millrace.agent.source.postgresql.Description.KeyPart;
 import io.millrace.agent.source.postgresql.Description.Relation;
@@ -108,18 +108,29 @@ final class Describer {
         return Hashing.xxh3_64().hashCharsToLong(server.identity() + "/" + id) | 1;
     }
 
-    private static ByteString fingerprint(
+    private static Fingerprint fingerprint(
             TableShape shape, Types types, List<Relation> relations, List<Trigger> triggers) {
-        HashStream128 hash = Hashing.xxh3_128().hashStream();
-        hash.putByteArray(shape.toMessage().toByteArray()).putString(types.spelling());
+        HashStream64 columns = Hashing.xxh3_64().hashStream();
+        HashStream64 partitions = Hashing.xxh3_64().hashStream();
+        HashStream64 storage = Hashing.xxh3_64().hashStream();
+        HashStream64 recorders = Hashing.xxh3_64().hashStream();
+        columns.putByteArray(shape.toMessage().toByteArray()).putString(types.spelling());
         for (Relation relation : relations) {
-            hash.putLong(relation.id()).putString(relation.storage());
+            partitions.putLong(relation.id());
+            storage.putString(relation.storage());
             relation.attributes()
-                    .forEach(attribute -> hash.putLong(attribute.type()).putLong(attribute.collation()));
+                    .forEach(attribute -> storage.putLong(attribute.type()).putLong(attribute.collation()));
         }
-        triggers.forEach(trigger ->
-                hash.putLong(trigger.relation()).putString(trigger.version()).putBoolean(trigger.right()));
-        return ByteString.copyFrom(hash.get().toByteArray());
+        triggers.forEach(trigger -> recorders
+                .putLong(trigger.relation())
+                .putString(trigger.version())
+                .putBoolean(trigger.right()));
+        return new Fingerprint(Map.of(
+                Fingerprint.Aspect.IDENTITY, shape.lineage(),
+                Fingerprint.Aspect.COLUMNS, columns.getAsLong(),
+                Fingerprint.Aspect.PARTITIONS, partitions.getAsLong(),
+                Fingerprint.Aspect.STORAGE, storage.getAsLong(),
+                Fingerprint.Aspect.TRIGGERS, recorders.getAsLong()));
     }
 
     private List<Relation> relations(long[] members) {

@@ -1,6 +1,6 @@
 package io.millrace.agent.source.postgresql;
 
-import com.google.protobuf.ByteString;
+import io.millrace.agent.source.Fingerprint;
 import io.millrace.proto.shape.TableName;
 import io.millrace.proto.shape.TableShape;
 import java.util.List;
@@ -24,7 +24,7 @@ record Description(
         Recorder recorder,
         boolean recording,
         List<Long> alterableTypes,
-        ByteString fingerprint) {
+        Fingerprint fingerprint) {
 
     /**
      * A table or a partition.

@@ -146,7 +146,7 @@ final class ImageDecoder {
                     space.textCells.write(value, image, start, space.field.end(), row);
                 }
             }
-        } catch (IllegalArgumentException | IndexOutOfBoundsException | DateTimeException e) {
+        } catch (IllegalArgumentException | IndexOutOfBoundsException | DateTimeException | ArithmeticException e) {
             throw UndecodableException.otherColumns();
         }
         if (at != to - 1) {

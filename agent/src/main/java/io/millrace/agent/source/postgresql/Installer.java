@@ -56,6 +56,12 @@ final class Installer {
         return warning + InstallPlan.script(actions);
     }
 
+    /** Whether all that the tables share is in place. */
+    boolean isSetUp() {
+        Installation installation = Installation.read(connection, sql);
+        return installation.usable() && plan.install(installation, List.of()).isEmpty();
+    }
+
     void install(List<TableName> names) {
         Installation installation = Installation.read(connection, sql);
         installation.requireSafeToCreate();
@@ -131,8 +137,8 @@ final class Installer {
             server.requirePrimary();
             try {
                 Patience.retry(connection, LOCK_PATIENCE, action.purpose(), () -> {
-                    Sql.update(connection, SqlText.TAG + action.sql());
-                    Sql.run(connection::commit);
+                    // With its commit, so that writers never wait for an agent that freezes just now.
+                    Sql.update(connection, SqlText.TAG + action.sql() + "COMMIT");
                     return action;
                 });
             } catch (DatabaseException e) {

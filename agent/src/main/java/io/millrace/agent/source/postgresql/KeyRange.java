@@ -23,6 +23,7 @@ final class KeyRange implements RowSink {
     private final RangeRows rows;
     private final Pace pace;
     private final boolean partitioned;
+    private final String readable;
     private long bytesLeft;
     private byte[] lastRow = {};
     private boolean leftSome;
@@ -32,6 +33,7 @@ final class KeyRange implements RowSink {
         this.table = table;
         this.rows = new RangeRows(table, sink);
         this.pace = pace;
+        this.readable = SizeGuard.condition(connection, table);
         this.partitioned = table.root().partitioned();
         this.bytesLeft = Math.max(1, maxBytes);
     }
@@ -77,7 +79,7 @@ final class KeyRange implements RowSink {
     }
 
     private String query(List<String> after, int equalParts, long limit) {
-        List<String> conditions = new ArrayList<>(List.of(table.ownRows()));
+        List<String> conditions = new ArrayList<>(List.of(readable));
         for (int i = 0; i <= equalParts && i < after.size(); i++) {
             KeyPart part = table.key().get(i);
             conditions.add("%s::%s %s %s::%2$s"

@@ -6,6 +6,7 @@ import io.millrace.agent.source.Step;
 import io.millrace.agent.source.postgresql.Description.Relation;
 import io.millrace.proto.Micros;
 import io.millrace.proto.batch.Op;
+import io.millrace.proto.batch.Payloads;
 import io.millrace.proto.row.BigEndian;
 import io.millrace.proto.row.RowReader;
 import io.millrace.proto.row.RowSink;
@@ -20,6 +21,10 @@ import org.jspecify.annotations.Nullable;
 /** Turns rows of the log into changes. */
 final class LogRows implements RowSink {
     private static final String FIXED_COLUMNS = "transaction_id, ordinal, changed_at, relation, by_parent";
+
+    /** A change that is too large stays in the server, and reads as one that could not be recorded. */
+    private static final String IMAGE = "CASE WHEN greatest(octet_length(old_row), octet_length(new_row)) <= "
+            + Payloads.MAX_ROW_BYTES + " THEN %s END";
 
     /** Where the values of the fixed columns lie, each behind its length. */
     private static final int TRANSACTION = 4;
@@ -92,7 +97,9 @@ final class LogRows implements RowSink {
         if (targets.length == 0) {
             return FIXED_COLUMNS;
         }
-        return FIXED_COLUMNS + (withPlaces ? ", old_place, old_row, new_place, new_row" : ", old_row, new_row");
+        return FIXED_COLUMNS
+                + (withPlaces ? ", old_place, %s, new_place, %s" : ", %s, %s")
+                        .formatted(IMAGE.formatted("old_row"), IMAGE.formatted("new_row"));
     }
 
     @Override
@@ -113,7 +120,7 @@ final class LogRows implements RowSink {
             boolean hasOld = nextImage(target, Op.DELETE);
             boolean hasNew = nextImage(target, Op.INSERT);
             if (!hasOld && !hasNew) {
-                lose("the trigger could not record a row");
+                lose("a row was too large, or the trigger could not record it");
             }
         } catch (UndecodableException e) {
             lose(String.valueOf(e.getMessage()));

@@ -1,5 +1,8 @@
 package io.millrace.agent.source.postgresql;
 
+import com.google.common.collect.Range;
+import com.google.common.collect.RangeSet;
+import com.google.common.collect.TreeRangeSet;
 import java.sql.Connection;
 import java.util.UUID;
 
@@ -16,7 +19,9 @@ final class LogScan {
     private final long firstPage;
     private final Pace pace = Pace.ofPages();
     private long covered;
-    private boolean consumed;
+    private final RangeSet<Long> found = TreeRangeSet.create();
+    private long wastedNanos;
+    private long endNanos = System.nanoTime();
 
     /** The log's size must have been taken after the snapshot, and the last sweep must have been purged before it. */
     LogScan(Connection connection, String log, Position from, String snapshot, long pages) {
@@ -36,18 +41,37 @@ final class LogScan {
         for (long bytesLeft = Math.max(1, maxBytes); covered < pages && bytesLeft > 0; ) {
             long page = (firstPage + covered) % pages;
             long count = Math.min(pace.next(bytesLeft), pages - Math.max(page, covered));
+            long startNanos = System.nanoTime();
             long bytes = BinaryCopy.read(connection, select + " AND " + SqlText.pages(page, page + count), rows)
                     .bytes();
             pace.observe(count, bytes);
             covered += count;
             bytesLeft -= bytes;
-            consumed |= bytes > 0;
+            endNanos = System.nanoTime();
+            if (bytes > 0) {
+                found.add(Range.closedOpen(page, page + count));
+            } else {
+                wastedNanos += endNanos - startNanos;
+            }
         }
         return covered == pages;
     }
 
-    boolean consumed() {
-        return consumed;
+    /** The runs of pages in which it has found changes. */
+    RangeSet<Long> found() {
+        return found;
+    }
+
+    long pages() {
+        return pages;
+    }
+
+    /**
+     * An old transaction keeps purged rows in the log, and each pass must step over them. Resting for as long as that took
+     * holds it to half a core.
+     */
+    boolean callsForRest() {
+        return System.nanoTime() - endNanos < wastedNanos;
     }
 
     /** The position after what has been read so far. */

@@ -26,6 +26,7 @@ final class LogVacuum {
     private final String log;
     private final AtomicBoolean running = new AtomicBoolean();
     private long deadRows;
+    private boolean shrinking;
     private long last = System.nanoTime();
 
     LogVacuum(Pool pool, String log) {
@@ -37,27 +38,34 @@ final class LogVacuum {
         deadRows += rows;
     }
 
+    /** Asks for a vacuum that gives back every page it can. */
+    void shrink() {
+        shrinking = true;
+    }
+
     void startIfDue() {
-        if (deadRows >= WORTHWHILE_ROWS
+        if ((shrinking || deadRows >= WORTHWHILE_ROWS)
                 && System.nanoTime() - last >= PERIOD_NANOS
                 && running.compareAndSet(false, true)) {
             deadRows = 0;
             last = System.nanoTime();
-            Thread thread = new Thread(this::vacuum, "millrace-log-vacuum");
+            long shrinkBytes = shrinking ? 0 : SHRINK_BYTES;
+            shrinking = false;
+            Thread thread = new Thread(() -> vacuum(shrinkBytes), "millrace-log-vacuum");
             thread.setDaemon(true);
             thread.start();
         }
     }
 
-    private void vacuum() {
+    private void vacuum(long shrinkBytes) {
         try (Connection connection = pool.borrow()) {
             connection.setAutoCommit(true);
             String owned =
-                    "SELECT pg_relation_size(oid) FROM pg_class WHERE oid = ?::regclass AND pg_has_role(relowner, 'USAGE')";
+                    "SELECT pg_table_size(oid) FROM pg_class WHERE oid = ?::regclass AND pg_has_role(relowner, 'USAGE')";
             for (long bytes : Sql.query(connection, SqlText.TAG + owned, row -> row.getLong(1), log)) {
                 Sql.update(
                         connection,
-                        SqlText.TAG + "VACUUM (SKIP_LOCKED, TRUNCATE " + (bytes > SHRINK_BYTES) + ") " + log);
+                        SqlText.TAG + "VACUUM (SKIP_LOCKED, TRUNCATE " + (bytes > shrinkBytes) + ") " + log);
             }
         } catch (SQLException | DatabaseException | UserException e) {
             LOG.log(Level.DEBUG, "Left the log to autovacuum", e);

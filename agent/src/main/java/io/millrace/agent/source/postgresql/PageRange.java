@@ -23,7 +23,8 @@ final class PageRange {
     static @Nullable ByteString read(
             Connection connection, Description table, Pace pace, ByteString cursor, long maxBytes, RowSink sink) {
         RangeRows rows = new RangeRows(table, sink);
-        String select = "SELECT " + rows.selectList() + " FROM " + table.root().target() + " WHERE " + table.ownRows();
+        String select = "SELECT " + rows.selectList() + " FROM " + table.root().target() + " WHERE "
+                + SizeGuard.condition(connection, table);
         long pages = pages(connection, table);
         long page = firstUnread(cursor);
         for (long bytesLeft = Math.max(1, maxBytes); page < pages && bytesLeft > 0; ) {

@@ -20,13 +20,12 @@ record Position(
 
     /** The changes visible in a snapshot, from one page up to another, wrapping round the end of the log. */
     record Sweep(String snapshot, long firstPage, long nextPage) {
-        private static final long LAST_PAGE = 0xFFFF_FFFFL;
 
         /** One condition for each run of pages. */
         List<String> conditions() {
             List<String> runs = firstPage < nextPage
                     ? List.of(SqlText.pages(firstPage, nextPage))
-                    : List.of(SqlText.pages(firstPage, LAST_PAGE), SqlText.pages(0, nextPage));
+                    : List.of(SqlText.pages(firstPage, Place.PAGES), SqlText.pages(0, nextPage));
             return runs.stream().map(run -> run + " AND " + visibleIn(snapshot)).toList();
         }
     }

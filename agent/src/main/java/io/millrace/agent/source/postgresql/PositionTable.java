@@ -10,9 +10,11 @@ import java.util.UUID;
 final class PositionTable {
     private final Connection connection;
     private final String table;
+    private final long maxBacklog;
 
     PositionTable(Connection connection, SqlText sql) {
         this.connection = connection;
+        this.maxBacklog = sql.maxBacklog();
         this.table = sql.schema() + ".position";
     }
 
@@ -34,10 +36,20 @@ final class PositionTable {
         Sql.update(connection, SqlText.TAG + "DELETE FROM " + table);
         Sql.update(
                 connection,
-                SqlText.TAG + "INSERT INTO " + table + " VALUES (?, ?, ?::pg_snapshot, NULL, 0, 0)",
+                SqlText.TAG + "INSERT INTO " + table + " VALUES (?, ?, ?::pg_snapshot, NULL, 0, 0, ?)",
                 position.token(),
                 position.origin(),
-                position.settled());
+                position.settled(),
+                maxBacklog);
+    }
+
+    /** Writes nothing unless the config has changed. */
+    void storeMaxBacklog() {
+        Sql.update(
+                connection,
+                SqlText.TAG + "UPDATE " + table + " SET max_backlog = ? WHERE max_backlog <> ?",
+                maxBacklog,
+                maxBacklog);
     }
 
     /** Returns false if the row is not at {@code from}. */

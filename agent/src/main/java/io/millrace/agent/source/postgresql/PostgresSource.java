@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Captures a PostgreSQL database by triggers, with no superuser. */
 public final class PostgresSource implements Source {
-    /** Capture, the log's vacuum, and two for commands. */
-    private static final int CONNECTIONS = 4;
+    /** Capture, the log's vacuum, installing, and two for commands. */
+    private static final int CONNECTIONS = 5;
 
     /** A server that says nothing for so long has vanished, as an old primary may in a failover. */
     private static final String SILENCE_SECONDS = "300";
@@ -35,8 +35,8 @@ public final class PostgresSource implements Source {
      *
      * @throws UserException if it cannot
      */
-    public PostgresSource(String agentName, Login login) {
-        sql = new SqlText(agentName);
+    public PostgresSource(String agentName, Login login, long maxBacklog) {
+        sql = new SqlText(agentName, maxBacklog);
         try {
             pool = new Pool(
                     login,
@@ -60,11 +60,17 @@ public final class PostgresSource implements Source {
     }
 
     @Override
-    public synchronized void install(List<TableName> tables) {
-        ask(installer -> {
-            installer.install(tables);
-            return tables;
-        });
+    public void install(List<TableName> tables) {
+        // Capture asks this after every failure, and must not queue behind an install that waits for a lock.
+        if (tables.isEmpty() && ask(Installer::isSetUp)) {
+            return;
+        }
+        synchronized (this) {
+            ask(installer -> {
+                installer.install(tables);
+                return tables;
+            });
+        }
     }
 
     @Override

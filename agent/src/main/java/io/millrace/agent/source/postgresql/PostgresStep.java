@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.protobuf.ByteString;
 import io.millrace.agent.source.ChangeSink;
+import io.millrace.agent.source.Fingerprint;
 import io.millrace.agent.source.Step;
+import io.millrace.agent.source.UnreadableException;
 import io.millrace.proto.UserException;
 import io.millrace.proto.jdbc.DatabaseException;
 import io.millrace.proto.jdbc.Sql;
@@ -13,8 +15,8 @@ import io.millrace.proto.shape.TableName;
 import java.sql.Connection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -23,33 +25,47 @@ final class PostgresStep implements Step {
     private static final String CONNECTION_FAILURE = "08";
     private static final Set<String> UNCONVERTIBLE = Set.of("22021", "22P05");
 
+    /** Corrupt data or a corrupt index, or a value beyond what the server can send. */
+    private static final Set<String> DAMAGED = Set.of("XX000", "XX001", "XX002", "54000");
+
+    /**
+     * What the step saw as it began.
+     *
+     * @param locked the tables that it may read
+     * @param leftOut from {@link Overflow#check}
+     */
+    record View(
+            ChangeLog.Opening opening,
+            Map<TableName, Catalog.Entry> entries,
+            Set<TableName> locked,
+            long leftOut,
+            Optional<UserException> lapse) {}
+
     private final Connection connection;
     private final Server server;
     private final ChangeLog log;
-    private final ChangeLog.Opening opening;
-    private final Map<TableName, Catalog.Entry> entries;
+    private final View view;
     private final Map<TableName, Table> tables = new LinkedHashMap<>();
     private final Map<TableName, Pace> paces;
     private final Position next;
     private boolean ended;
 
-    PostgresStep(
-            Connection connection,
-            Server server,
-            ChangeLog log,
-            ChangeLog.Opening opening,
-            Map<TableName, Catalog.Entry> entries,
-            Map<TableName, Pace> paces) {
+    PostgresStep(Connection connection, Server server, ChangeLog log, View view, Map<TableName, Pace> paces) {
         this.paces = paces;
         this.connection = connection;
         this.server = server;
         this.log = log;
-        this.opening = opening;
-        this.entries = entries;
+        this.view = view;
         this.next = log.position().renewed();
-        entries.forEach((name, entry) -> {
+        view.entries().forEach((name, entry) -> {
             Description table = entry.description();
-            tables.put(name, new Table(table.shape(), table.fingerprint(), table.recording(), entry.estimatedRows()));
+            tables.put(
+                    name,
+                    new Table(
+                            table.shape(),
+                            table.fingerprint().with(Fingerprint.Aspect.BACKLOG, view.leftOut()),
+                            table.recording(),
+                            entry.estimatedRows()));
         });
     }
 
@@ -59,8 +75,18 @@ final class PostgresStep implements Step {
     }
 
     @Override
+    public Optional<UserException> lapse() {
+        return view.lapse();
+    }
+
+    @Override
+    public boolean canRead(TableName table) {
+        return view.locked().contains(table);
+    }
+
+    @Override
     public long time() {
-        return opening.time();
+        return view.opening().time();
     }
 
     @Override
@@ -70,12 +96,12 @@ final class PostgresStep implements Step {
 
     @Override
     public boolean readChanges(Map<TableName, Wanted> wanted, long maxBytes, ChangeSink sink) {
-        return opening.scan().read(new LogRows(wanted, entries, sink), maxBytes);
+        return view.opening().scan().read(new LogRows(wanted, view.entries(), sink), maxBytes);
     }
 
     @Override
     public @Nullable ByteString readRange(TableName name, ByteString cursor, long maxBytes, RowSink sink) {
-        Description table = requireNonNull(entries.get(name), "the table is not in this step")
+        Description table = requireNonNull(view.entries().get(name), "the table is not in this step")
                 .description();
         boolean bag = table.shape().isBag();
         if (cursor.isEmpty()) {
@@ -88,27 +114,34 @@ final class PostgresStep implements Step {
                     : new KeyRange(connection, table, pace, maxBytes, sink).read(cursor);
         } catch (DatabaseException e) {
             if (UNCONVERTIBLE.contains(e.state())) {
-                throw new UserException(
-                        "Cannot read table " + name + ": it holds text that has no Unicode form (" + e.getMessage()
-                                + ").",
-                        "Correct that value in the source, or set capture: none for the table.",
-                        e);
+                throw new UnreadableException(
+                        name,
+                        new UserException(
+                                "Cannot read table " + name + ": it holds text that has no Unicode form ("
+                                        + e.getMessage() + ").",
+                                "Correct that value in the source, or set capture: none for the table.",
+                                e));
             }
             if (e.state().equals(Rights.DENIED)) {
-                Sql.run(connection::rollback);
-                Rights.requireReadable(connection, server, List.of(name));
-                throw new UserException(
-                        "Cannot read table " + name + ": " + e.getMessage() + ".",
-                        "GRANT USAGE to " + Sql.quote(server.login()) + " on the schemas that hold its key's types.",
-                        e);
+                throw Rights.unreadable(connection, server, name, e);
             }
-            throw e;
+            if (DAMAGED.contains(e.state())) {
+                throw new UnreadableException(
+                        name,
+                        new UserException(
+                                "Cannot read table " + name + ": " + e.getMessage() + ".",
+                                "Repair it in the source, or set capture: none for it.",
+                                e));
+            }
+            throw SizeGuard.key(e)
+                    .<RuntimeException>map(key -> UnreadableException.rowTooLarge(name, key))
+                    .orElse(e);
         }
     }
 
     @Override
     public boolean consumed() {
-        return opening.scan().consumed();
+        return !view.opening().scan().found().isEmpty();
     }
 
     @Override
@@ -118,7 +151,9 @@ final class PostgresStep implements Step {
 
     @Override
     public void commit() {
-        log.advance(opening.scan().reached(next.token()), consumed());
+        log.advance(
+                view.opening().scan().reached(next.token()),
+                view.opening().scan().found());
         ended = true;
     }
 

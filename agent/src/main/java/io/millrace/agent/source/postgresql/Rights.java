@@ -1,6 +1,8 @@
 package io.millrace.agent.source.postgresql;
 
+import io.millrace.agent.source.UnreadableException;
 import io.millrace.proto.UserException;
+import io.millrace.proto.jdbc.DatabaseException;
 import io.millrace.proto.jdbc.Sql;
 import io.millrace.proto.shape.TableName;
 import java.sql.Connection;
@@ -43,6 +45,23 @@ final class Rights {
                         "Have a DBA run ALTER ROLE " + login + " BYPASSRLS, or set capture: none for the table.");
             }
         }
+    }
+
+    /** Ends the transaction in which reading a table was denied, and finds out why. */
+    static UnreadableException unreadable(
+            Connection connection, Server server, TableName table, DatabaseException denial) {
+        Sql.run(connection::rollback);
+        try {
+            requireReadable(connection, server, List.of(table));
+        } catch (UserException e) {
+            return new UnreadableException(table, e);
+        }
+        return new UnreadableException(
+                table,
+                new UserException(
+                        "Cannot read table " + table + ": " + denial.getMessage() + ".",
+                        "GRANT USAGE to " + Sql.quote(server.login()) + " on the schemas that hold its key's types.",
+                        denial));
     }
 
     static void requireOwner(Connection connection, Server server, Description table) {

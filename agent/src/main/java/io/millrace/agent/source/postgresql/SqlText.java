@@ -22,9 +22,11 @@ final class SqlText {
     private static final Pattern PLACEHOLDER = Pattern.compile("\\$\\{(\\w+)}");
 
     private final String schema;
+    private final long maxBacklog;
     private final Map<String, String> queries = new ConcurrentHashMap<>();
 
-    SqlText(String agentName) {
+    SqlText(String agentName, long maxBacklog) {
+        this.maxBacklog = maxBacklog;
         if (!AGENT_NAME.matcher(agentName).matches()) {
             throw new UserException(
                     "Invalid agent name " + agentName + ".",
@@ -36,6 +38,10 @@ final class SqlText {
     /** The agent's schema, which never needs quoting. */
     String schema() {
         return schema;
+    }
+
+    long maxBacklog() {
+        return maxBacklog;
     }
 
     String log() {
@@ -56,7 +62,12 @@ final class SqlText {
             return PLACEHOLDER
                     .matcher(new String(text.readAllBytes(), UTF_8))
                     .replaceAll(found -> Matcher.quoteReplacement(
-                            found.group(1).equals("schema") ? schema : requireNonNull(values.get(found.group(1)))));
+                            switch (found.group(1)) {
+                                case "schema" -> schema;
+                                case "max_backlog" -> Long.toString(maxBacklog);
+                                case "record" -> script("record").stripTrailing();
+                                default -> requireNonNull(values.get(found.group(1)));
+                            }));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -4,8 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
-import com.google.protobuf.ByteString;
+import io.millrace.agent.source.Fingerprint;
 import io.millrace.proto.shape.TableShape;
+import java.util.Map;
 
 /**
  * How far a table's triggers can be trusted.
@@ -30,12 +31,17 @@ record Capture(Layout layout, long number, long nonce, long lineage, boolean rec
     }
 
     /** The triggers' text and the unique indexes count through {@link #recording}. */
-    ByteString fingerprint() {
-        Hasher hasher = Hashing.sha256().newHasher().putLong(nonce).putBoolean(recording);
-        hasher.putBytes(shape().toMessage().toByteArray());
+    Fingerprint fingerprint() {
+        Hasher hasher = Hashing.sha256()
+                .newHasher()
+                .putBytes(layout.shape(0).toMessage().toByteArray());
         layout.table()
                 .columns()
                 .forEach(column -> hasher.putString(column.type().mixed() ? "m" : "t", UTF_8));
-        return ByteString.copyFrom(hasher.hash().asBytes());
+        return new Fingerprint(Map.of(
+                Fingerprint.Aspect.COLUMNS,
+                hasher.hash().asLong(),
+                Fingerprint.Aspect.TRIGGERS,
+                recording ? nonce : ~nonce));
     }
 }

@@ -18,11 +18,13 @@ final class ChangeLog {
 
     private final DatabaseFile file;
     private final ObjectNames names;
+    private final LogTables tables;
     private @Nullable Mark mark;
     private long firstId;
     private long consumedBytes;
 
-    ChangeLog(DatabaseFile file, ObjectNames names) {
+    ChangeLog(DatabaseFile file, ObjectNames names, LogTables tables) {
+        this.tables = tables;
         this.file = file;
         this.names = names;
     }
@@ -41,9 +43,17 @@ final class ChangeLog {
         return mark != null;
     }
 
+    /** Whether the log looks as its bound leaves it: beginning past the mark, just after an entry that was measured. */
+    boolean hasDropped(byte[] bytes) {
+        long first = file.read(connection -> exists(connection) ? readFirstId(connection) : 0);
+        return Mark.parse(bytes)
+                .filter(old -> first > old.id() && first % LogTables.MEASURED_EVERY == 1)
+                .isPresent();
+    }
+
     Mark restart() {
         Mark start = file.write(connection -> {
-            Installer.createLog(names).forEach(statement -> Sql.update(connection, statement));
+            tables.create().forEach(statement -> Sql.update(connection, statement));
             Sql.update(
                     connection,
                     "INSERT INTO " + names.log()

@@ -17,14 +17,16 @@ import java.util.stream.Stream;
 
 /** Adds and removes an agent's objects. */
 final class Installer {
-    private static final Template LOG = new Template("log.sql");
+
     private static final Template SEAL = new Template("seal.sql");
 
     private final DatabaseFile file;
     private final ObjectNames names;
+    private final LogTables logTables;
     private final UnfitKeys unfitKeys;
 
-    Installer(DatabaseFile file, ObjectNames names, UnfitKeys unfitKeys) {
+    Installer(DatabaseFile file, ObjectNames names, LogTables logTables, UnfitKeys unfitKeys) {
+        this.logTables = logTables;
         this.file = file;
         this.names = names;
         this.unfitKeys = unfitKeys;
@@ -34,10 +36,6 @@ final class Installer {
         return Stream.of(List.of("BEGIN IMMEDIATE"), statements, List.of("COMMIT"))
                 .flatMap(List::stream)
                 .collect(joining(";\n\n", "", ";\n"));
-    }
-
-    static List<String> createLog(ObjectNames names) {
-        return LOG.render(Map.of("log", names.log(), "captures", names.captures()));
     }
 
     List<String> planInstall(List<TableName> tables) {
@@ -105,9 +103,9 @@ final class Installer {
                     new Layout(capture.layout().table(), capture.layout().bag() || bags.contains(name));
             statements.addAll(create(layout, capture.lineage()));
         }
-        if (!statements.isEmpty() || !captures.hasLog()) {
+        if (!statements.isEmpty() || !captures.hasLog() || !logTables.isBounded(captures.schema())) {
             statements.addAll(0, drop(captures, captures.orphans()));
-            statements.addAll(0, createLog(names));
+            statements.addAll(0, logTables.create());
         }
         return statements;
     }
@@ -133,7 +131,7 @@ final class Installer {
             return drop(captures, numbers);
         }
         List<String> statements = drop(captures, captures.numbers());
-        Stream.of(names.log(), names.captures())
+        Stream.of(names.log(), names.captures(), names.sizes())
                 .filter(table -> captures.schema().entry("table", table).isPresent())
                 .forEach(table -> statements.add("DROP TABLE IF EXISTS " + table));
         return statements;

@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 record ObjectNames(String agent) {
     private static final Pattern NUMBERED = Pattern.compile("millrace_(\\w+)_[a-z]+_(\\d{1,10})");
     private static final Pattern OF_ANY_AGENT = Pattern.compile(
-            "millrace_\\w+_(log|captures|(suspects|pending(index)?|seal|convict|(pre|pend)?(insert|update|delete))_\\d{1,10})");
+            "millrace_\\w+_(log|captures|sizes|bound|(suspects|pending(index)?|seal|convict|(pre|pend)?(insert|update|delete))_\\d{1,10})");
 
     ObjectNames {
         if (!agent.matches("[a-z][a-z0-9_]{0,39}")) {
@@ -30,6 +30,14 @@ record ObjectNames(String agent) {
 
     String log() {
         return prefix() + "log";
+    }
+
+    String sizes() {
+        return prefix() + "sizes";
+    }
+
+    String bound() {
+        return prefix() + "bound";
     }
 
     String captures() {

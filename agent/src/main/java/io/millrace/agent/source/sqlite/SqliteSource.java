@@ -1,5 +1,6 @@
 package io.millrace.agent.source.sqlite;
 
+import io.millrace.agent.source.Fingerprint;
 import io.millrace.agent.source.Source;
 import io.millrace.agent.source.Step;
 import io.millrace.proto.jdbc.Login;
@@ -23,13 +24,14 @@ public final class SqliteSource implements Source {
      *
      * @throws UserException if it is missing, or is not a database
      */
-    public SqliteSource(String agentName, Login login) {
+    public SqliteSource(String agentName, Login login, long maxBacklog) {
         UnfitKeys unfitKeys = new UnfitKeys();
         names = new ObjectNames(agentName);
         file = new DatabaseFile(login);
         lock = new AgentLock(file.path(), agentName);
-        installer = new Installer(file, names, unfitKeys);
-        log = new ChangeLog(file, names);
+        LogTables logTables = new LogTables(names, maxBacklog);
+        installer = new Installer(file, names, logTables, unfitKeys);
+        log = new ChangeLog(file, names, logTables);
         descriptions = new Descriptions(names, unfitKeys);
         try {
             file.read(Schema::version);
@@ -81,6 +83,11 @@ public final class SqliteSource implements Source {
     public boolean resume(byte[] mark) {
         takeOver();
         return log.resume(mark);
+    }
+
+    @Override
+    public String whyNotAt(byte[] mark) {
+        return log.hasDropped(mark) ? Fingerprint.Aspect.BACKLOG.cause() : Source.super.whyNotAt(mark);
     }
 
     @Override

@@ -12,6 +12,7 @@ BEGIN
     LOOP
         EXECUTE format('REVOKE ALL ON SCHEMA ${schema} FROM %s', holder);
         EXECUTE format('REVOKE ALL ON ALL TABLES IN SCHEMA ${schema} FROM %s', holder);
+        EXECUTE format('REVOKE ALL ON ALL SEQUENCES IN SCHEMA ${schema} FROM %s', holder);
         EXECUTE format('REVOKE ALL ON ALL FUNCTIONS IN SCHEMA ${schema} FROM %s', holder);
     END LOOP;
 END

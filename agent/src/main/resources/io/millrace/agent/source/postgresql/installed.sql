@@ -1,8 +1,9 @@
 -- What exists of the agent's schema, whether or not this login may use it.
-SELECT count(*) = 2 AS has_tables,
+SELECT count(*) = 3 AS has_tables,
     coalesce(bool_and(has_schema_privilege(relnamespace, 'USAGE')
-        AND has_table_privilege(oid, 'SELECT') AND has_table_privilege(oid, 'DELETE')
-        AND (relname = 'changes' OR (has_table_privilege(oid, 'INSERT') AND has_table_privilege(oid, 'UPDATE')))),
+        AND has_table_privilege(oid, 'SELECT')
+            AND (relname = 'overflow' OR has_table_privilege(oid, 'DELETE'))
+        AND (relname <> 'position' OR (has_table_privilege(oid, 'INSERT') AND has_table_privilege(oid, 'UPDATE')))),
         false) AS usable,
     ARRAY(SELECT prosrc FROM pg_proc
         WHERE pronamespace = to_regnamespace('${schema}') AND prosecdef AND proconfig IS NOT NULL) AS functions,
@@ -17,4 +18,4 @@ SELECT count(*) = 2 AS has_tables,
             SELECT FROM pg_replication_slots WHERE database = current_database() AND plugin = 'pgoutput')
     ) AS subscribed_publication
 FROM pg_class
-WHERE relnamespace = to_regnamespace('${schema}') AND relname IN ('changes', 'position')
+WHERE relnamespace = to_regnamespace('${schema}') AND relname IN ('changes', 'position', 'overflow')

@@ -30,13 +30,20 @@ ALTER TABLE ${schema}.changes
     REPLICA IDENTITY FULL;
 
 -- One row: how much of the log the agent has. A change is consumed if its transaction is visible in "settled", or is
--- visible in "sweep" and lies from first_page up to next_page, wrapping round the end of the log.
+-- visible in "sweep" and lies from first_page up to next_page, wrapping round the end of the log. The triggers stop
+-- recording when the log takes max_backlog bytes.
 CREATE TABLE IF NOT EXISTS ${schema}.position (
     token uuid NOT NULL,
     origin text NOT NULL,
     settled pg_snapshot NOT NULL,
     sweep pg_snapshot,
     first_page int8 NOT NULL,
-    next_page int8 NOT NULL
+    next_page int8 NOT NULL,
+    max_backlog int8 NOT NULL
 );
 ALTER TABLE ${schema}.position REPLICA IDENTITY FULL;
+INSERT INTO ${schema}.position
+SELECT gen_random_uuid(), '', '1:1:', NULL, 0, 0, ${max_backlog} WHERE NOT EXISTS (SELECT FROM ${schema}.position);
+
+-- The last transaction that had a change left out for that reason.
+CREATE SEQUENCE IF NOT EXISTS ${schema}.overflow;

@@ -26,7 +26,7 @@ BEGIN
         END IF;
         IF owner.reads_all THEN
             EXECUTE format('GRANT USAGE ON SCHEMA ${schema} TO %s', owner.name);
-            EXECUTE format('GRANT SELECT ON ALL TABLES IN SCHEMA ${schema} TO %s', owner.name);
+            EXECUTE format('GRANT SELECT ON ${schema}.changes, ${schema}.position, ${schema}.overflow TO %s', owner.name);
         ELSE
             EXECUTE format('REVOKE SELECT ON ${schema}.changes FROM %s', owner.name);
         END IF;

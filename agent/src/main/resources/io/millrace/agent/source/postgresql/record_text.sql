@@ -14,17 +14,19 @@ AS $body$
 DECLARE
     old_image bytea;
     new_image bytea;
+    ordinal pg_lsn := pg_current_wal_insert_lsn();
+    has_room bool;
+    room int8;
 BEGIN
     BEGIN
         old_image := convert_to(textin(record_out(OLD)), 'UTF8');
         new_image := convert_to(textin(record_out(NEW)), 'UTF8');
+        has_room := ordinal < nullif(current_setting('${schema}.room_until', true), '')::pg_lsn;
     EXCEPTION WHEN OTHERS THEN
         old_image := NULL;
+        new_image := NULL;
     END;
-    INSERT INTO ${schema}.changes VALUES (
-        pg_current_xact_id(), pg_current_wal_insert_lsn(), clock_timestamp(), TG_RELID, TG_NARGS > 0,
-        OLD.ctid, NEW.ctid, old_image, new_image);
-    RETURN NULL;
+${record}
 END
 $body$;
 REVOKE ALL ON FUNCTION ${schema}.record_text() FROM PUBLIC;

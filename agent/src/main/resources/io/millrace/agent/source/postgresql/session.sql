@@ -17,14 +17,14 @@ SET quote_all_identifiers = off;
 SET row_security = off;
 SET default_transaction_isolation = 'read committed';
 SET statement_timeout = 0;
-SET idle_in_transaction_session_timeout = 0;
 SET idle_session_timeout = 0;
 SET lock_timeout = '3s';
 SET jit = off;
 SET max_parallel_workers_per_gather = 0;
 SET plan_cache_mode = force_generic_plan;
 
--- An agent whose machine vanishes lets go of its lock and snapshot within two minutes.
+-- An agent that freezes, or whose machine vanishes, lets go of its locks and snapshot within two minutes.
+SET idle_in_transaction_session_timeout = '1min';
 SET tcp_keepalives_idle = 30;
 SET tcp_keepalives_interval = 10;
 SET tcp_keepalives_count = 3;

@@ -8,3 +8,6 @@ CREATE TABLE IF NOT EXISTS ${log} (
 
 -- A row for each set of triggers. Their names end in its number.
 CREATE TABLE IF NOT EXISTS ${captures} (number, nonce, lineage, width, bag);
+
+-- How many bytes the log had been given, up to some of its entries.
+CREATE TABLE IF NOT EXISTS ${sizes} (total INTEGER PRIMARY KEY, id);

@@ -9,7 +9,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class SqlTextTest {
-    private final SqlText sql = new SqlText("shop");
+    private final SqlText sql = new SqlText("shop", 1 << 30);
 
     @Test
     void aNameThatLooksLikeAPlaceholderStaysAName() {
@@ -19,7 +19,7 @@ class SqlTextTest {
 
     @Test
     void anAgentNameThatWouldNeedQuotingIsRefused() {
-        assertThatThrownBy(() -> new SqlText("a; DROP")).isInstanceOf(UserException.class);
+        assertThatThrownBy(() -> new SqlText("a; DROP", 1 << 30)).isInstanceOf(UserException.class);
     }
 
     @Test

@@ -71,6 +71,11 @@ final class DuckDbDialect extends JdbcDialect {
     }
 
     @Override
+    public boolean checksCells() {
+        return false;
+    }
+
+    @Override
     public Set<String> reservedColumns() {
         return Set.of();
     }

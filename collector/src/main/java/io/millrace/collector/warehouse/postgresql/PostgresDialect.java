@@ -48,6 +48,11 @@ final class PostgresDialect extends JdbcDialect {
     }
 
     @Override
+    public boolean checksCells() {
+        return true;
+    }
+
+    @Override
     public Set<String> reservedColumns() {
         return Set.of("tableoid", "xmin", "cmin", "xmax", "cmax", "ctid");
     }
