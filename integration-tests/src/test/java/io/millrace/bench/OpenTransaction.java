@@ -39,7 +39,7 @@ final class OpenTransaction implements Scenario {
             millrace.start();
             millrace.await(millrace::isLoaded);
             TestDatabase.execute(
-                    open, "BEGIN ISOLATION LEVEL REPEATABLE READ; INSERT INTO orders SELECT * FROM order_numbered(-1)");
+                    open, "BEGIN ISOLATION LEVEL REPEATABLE READ; INSERT INTO orders SELECT * FROM order_numbered(0)");
             ProcessBuilder pgbench = source.database()
                     .tool(
                             "pgbench",
@@ -59,7 +59,7 @@ final class OpenTransaction implements Scenario {
                         .filter(line -> line.startsWith("tps"))
                         .forEach(line -> System.out.println("  " + line));
                 TestDatabase.execute(open, "COMMIT");
-                millrace.await(() -> millrace.target().has(-1));
+                millrace.await(() -> millrace.target().has(0));
                 if (!millrace.target().checksum().equals(millrace.source().checksum()) || worst >= MOST_SECONDS) {
                     throw new Miss("The lag reached %.2f s, or the checksums differ.".formatted(worst));
                 }
