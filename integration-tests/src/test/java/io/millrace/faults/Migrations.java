@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.Random;
 
 /**
- * The bank's schema changes, each of which must succeed. Tables with a history get those that keep every version; columns
- * are dropped and retyped in the others.
+ * The bank's schema changes, each of which must succeed. Tables with a history get those that keep every version; a drop
+ * with an add goes to the accounts.
  */
 final class Migrations {
     private final TestDatabase source;
@@ -27,7 +27,7 @@ final class Migrations {
     void runOne() {
         count++;
         String versioned = random.nextBoolean() ? "pgbench_tellers" : "pgbench_branches";
-        String script = switch (random.nextInt(9)) {
+        String script = switch (random.nextInt(10)) {
             case 0 -> "ALTER TABLE %s ADD added_%s text".formatted(versioned, count);
             case 1 ->
                 "ALTER TABLE %1$s ADD old_%2$s int; COMMIT; ALTER TABLE %1$s RENAME old_%2$s TO new_%2$s"
@@ -41,6 +41,7 @@ final class Migrations {
             case 6 -> """
                     CREATE TABLE notes_%1$s (words text, id int NOT NULL); INSERT INTO notes_%1$s VALUES ('attached', %1$s);
                     ALTER TABLE notes ATTACH PARTITION notes_%1$s FOR VALUES FROM (%1$s) TO (%2$s)""".formatted(count, count + 1);
+            case 8 -> "ALTER TABLE %s ALTER bid TYPE bigint".formatted(versioned);
             case 7 -> "TRUNCATE notes";
             default -> """
                     DROP TABLE IF EXISTS earlier; ALTER TABLE IF EXISTS later RENAME TO earlier;

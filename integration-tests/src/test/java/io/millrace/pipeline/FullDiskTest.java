@@ -5,10 +5,14 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.millrace.testing.PostgresServer;
 import io.millrace.testing.SmallDisk;
+import io.millrace.testing.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** A full disk on either side loses nothing, and all goes on without a restart once there is room. */
 class FullDiskTest extends PipelineTest {
@@ -29,14 +33,37 @@ class FullDiskTest extends PipelineTest {
     }
 
     @Test
-    void theWarehousesDisk() throws IOException {
+    void theWarehousesDisk(@TempDir Path open) throws IOException {
         assumeTrue(PostgresServer.canStartLocal(), "it needs a server that can see this machine's files");
-        try (SmallDisk disk = new SmallDisk(Files.createTempDirectory("millrace-disk"), 96);
+        try (SmallDisk disk = new SmallDisk(open, 96);
                 PostgresServer server = engine == Engine.POSTGRESQL ? PostgresServer.startLocal("fsync=off") : null) {
             rig.warehouse = server == null
                     ? engine.newWarehouse(disk.folder())
                     : server.newDatabaseIn(disk.folder().resolve("space"));
             outlast(disk);
+        }
+    }
+
+    /** There is room for the log but not for a checkpoint, after which DuckDB refuses all use of the open file. */
+    @Test
+    void duckDbsDiskDuringACheckpoint() throws IOException {
+        assumeTrue(engine == Engine.DUCKDB, "only DuckDB gives up its file");
+        try (SmallDisk disk = new SmallDisk(folder.resolve("disk"), 96)) {
+            rig.warehouse = TestDatabase.duckdb(disk.folder().resolve("warehouse.duckdb;checkpoint_threshold=1KB"));
+            rig.catchUp();
+            Path little = Files.write(disk.folder().resolve("little"), new byte[100_000]);
+            disk.fill();
+            Files.delete(little);
+            AtomicInteger next = new AtomicInteger(10);
+            await("the problem to be named", () -> {
+                commit("INSERT INTO t SELECT n, md5(n::text) FROM generate_series(%s, %1$s + 99) n"
+                        .formatted(next.getAndAdd(100)));
+                return rig.agentStatus().getProblem().contains("Make room");
+            });
+
+            disk.makeRoom();
+            expectVerified();
+            rig.close();
         }
     }
 

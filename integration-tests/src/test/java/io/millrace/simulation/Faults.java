@@ -1,6 +1,7 @@
 package io.millrace.simulation;
 
 import io.millrace.proto.UserException;
+import java.util.List;
 import java.util.Random;
 import java.util.function.IntFunction;
 
@@ -43,8 +44,8 @@ final class Faults {
 
     static Faults atRandom(Random random) {
         int rarity = 10 + random.nextInt(100);
-        return new Faults(
-                effect -> random.nextInt(rarity) == 0 ? Kind.values()[random.nextInt(Kind.values().length)] : null);
+        return new Faults(effect ->
+                random.nextInt(rarity) == 0 ? List.of(Kind.values()).get(random.nextInt(Kind.values().length)) : null);
     }
 
     void around(Runnable effect) {

@@ -193,11 +193,6 @@ final class Shop implements Source {
         private final List<Image> consumed = new ArrayList<>();
 
         @Override
-        public boolean checksImages() {
-            return true;
-        }
-
-        @Override
         public long time() {
             return time;
         }
@@ -209,7 +204,13 @@ final class Shop implements Source {
             Map<TableName, Table> tables = new LinkedHashMap<>();
             Fingerprint fingerprint = new Fingerprint(Map.of(Fingerprint.Aspect.STORAGE, storage));
             TABLES.forEach(name -> tables.put(
-                    name, new Table(new TableShape(name, 1, columns, List.of(0), false), fingerprint, true, KEYS)));
+                    name,
+                    new Table(
+                            new TableShape(name, 1, columns, List.of(0), false),
+                            fingerprint,
+                            true,
+                            KEYS,
+                            columns.size())));
             return tables;
         }
 

@@ -67,7 +67,6 @@ public final class RocksStore implements Store {
                 .setMaxOpenFiles(64)
                 .setMaxBackgroundJobs(2)
                 .setAvoidFlushDuringShutdown(true)
-                .setAvoidFlushDuringRecovery(true)
                 .setInfoLogLevel(InfoLogLevel.WARN_LEVEL)
                 .setStatsDumpPeriodSec(0)
                 .setKeepLogFileNum(2);
@@ -79,6 +78,8 @@ public final class RocksStore implements Store {
     @Override
     public void open() {
         closeDatabase();
+        // Opening usually writes out what the log holds, for which a full disk has no room.
+        options.setAvoidFlushDuringRecovery(room() < MEMTABLE_BYTES);
         use(() -> database = RocksDB.open(options, folder.toString()));
     }
 

@@ -130,7 +130,7 @@ final class Cutter {
     private boolean readChanges(Step step, Ledger ledger, long room) {
         long[] changes = {0};
         long most = Math.max(Payloads.TARGET_BYTES, Math.min(CHANGE_BYTES, room));
-        boolean closed = step.readChanges(ledger.wanted(step.tables()), most, new ChangeSink() {
+        boolean closed = step.readChanges(ledger.wanted(), most, new ChangeSink() {
             private long lastOrdinal = Long.MIN_VALUE;
 
             @Override

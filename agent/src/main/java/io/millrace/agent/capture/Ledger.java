@@ -5,12 +5,10 @@ import static java.util.Objects.requireNonNull;
 import com.google.protobuf.ByteString;
 import io.millrace.agent.source.Fingerprint;
 import io.millrace.agent.source.Step;
-import io.millrace.proto.shape.Column;
 import io.millrace.proto.shape.TableName;
 import io.millrace.proto.shape.TableShape;
 import io.millrace.v1.Checkpoint;
 import io.millrace.v1.CutEnd;
-import io.millrace.v1.Shape;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -18,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.UUID;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -69,16 +66,20 @@ final class Ledger {
                 needReload(table, "it was not captured for a while", false);
                 return;
             }
-            if (now.shape().isBag() || (now.shape().columns().size() != table.getWidth() && !canReload(step, now))) {
-                table.clearKeepsChanges();
-            }
-            now.fingerprint()
+            Optional<Fingerprint.Aspect> changed = now.fingerprint()
                     .changeFrom(table.getFingerprintMap())
-                    .or(() -> now.recording() ? Optional.empty() : Optional.of(Fingerprint.Aspect.TRIGGERS))
-                    .ifPresent(changed -> needReload(
-                            table,
-                            changed.cause(),
-                            step.checksImages() && stillFits(table, now, canReload(step, now))));
+                    .or(() -> now.recording() ? Optional.empty() : Optional.of(Fingerprint.Aspect.TRIGGERS));
+            changed.ifPresent(aspect -> needReload(table, aspect.cause(), true));
+            if (table.getKeepsChanges()) {
+                boolean reshaped = !Carrying.layout(now.shape()).equals(table.getKnown());
+                // All of a cut's rows must be in one shape, and if that is new, the same cut must announce it.
+                boolean mixed =
+                        start.getCutOpen() && (reshaped != table.getReshaped() || (reshaped && changed.isPresent()));
+                table.setReshaped(reshaped)
+                        .setKeepsChanges(Carrying.isPossible(TableShape.from(table.getKnown()), now.shape())
+                                && !mixed
+                                && (!reshaped || canReload(step, now)));
+            }
         });
         step.tables()
                 .forEach((name, now) -> tables.computeIfAbsent(name, this::add)
@@ -88,39 +89,6 @@ final class Ledger {
 
     private static boolean canReload(Step step, Step.Table now) {
         return now.recording() && step.lapse().isEmpty();
-    }
-
-    /**
-     * Whether changes logged under the known shape mean the same under this one: the old columns lead it, and no column
-     * has come and gone. A wider row must reach the warehouse in the very cut that announces its shape. A bag is emptied
-     * for its reload, so its changes are of no use.
-     */
-    private boolean stillFits(Checkpoint.Table.Builder table, Step.Table now, boolean canReload) {
-        List<Column> columns = now.shape().columns();
-        int width = table.getWidth();
-        if (now.shape().isBag()
-                || width == 0
-                || columns.size() < width
-                || !layout(now.shape(), width).equals(table.getLayout())) {
-            return false;
-        }
-        int added = columns.size() - width;
-        boolean unbroken =
-                columns.get(columns.size() - 1).id() - columns.get(width - 1).id() == added;
-        return added == 0 || (unbroken && canReload && !start.getCutOpen());
-    }
-
-    private static ByteString layout(TableShape shape, int width) {
-        Shape.Builder unnamed = new TableShape(
-                        shape.name(),
-                        shape.lineage(),
-                        shape.columns().subList(0, width),
-                        shape.key(),
-                        shape.keyDeferred())
-                .toMessage().toBuilder();
-        unnamed.getColumnsBuilderList().forEach(Shape.Column.Builder::clearName);
-        return ByteString.copyFromUtf8(
-                UUID.nameUUIDFromBytes(unnamed.build().toByteArray()).toString());
     }
 
     void lost(int id, String cause) {
@@ -141,14 +109,14 @@ final class Ledger {
      * The tables whose changes count. One whose log cannot be trusted is left out until a cut closes, because only then is the
      * log known to hold none of its rows in an older shape.
      */
-    Map<TableName, Step.Wanted> wanted(Map<TableName, Step.Table> seen) {
+    Map<TableName, Step.Wanted> wanted() {
         Map<TableName, Step.Wanted> wanted = new HashMap<>();
         tables.forEach((name, table) -> {
             if (table.getReloadCause().isEmpty()) {
                 wanted.put(name, new Step.Wanted(table.getId(), table.hasCursor() ? table.getCursor() : null));
             } else if (table.getKeepsChanges()) {
-                int added = requireNonNull(seen.get(name)).shape().columns().size() - table.getWidth();
-                wanted.put(name, new Step.Wanted(table.getId(), null, added));
+                Step.Past past = new Step.Past(TableShape.from(table.getKnown()), table.getLastColumnId());
+                wanted.put(name, new Step.Wanted(table.getId(), null, past));
             }
         });
         return wanted;
@@ -172,12 +140,13 @@ final class Ledger {
                         .setShape(now.shape().toMessage())
                         .setCause(table.getReloadCause())
                         .setEstimatedRows(now.estimatedRows());
-                int width = now.shape().columns().size();
+
                 table.clearReloadCause()
                         .clearKeepsChanges()
                         .setCursor(Step.START)
-                        .setWidth(width)
-                        .setLayout(layout(now.shape(), width));
+                        .clearReshaped()
+                        .setKnown(Carrying.layout(now.shape()))
+                        .setLastColumnId(now.lastColumnId());
             }
         }
     }
@@ -186,7 +155,7 @@ final class Ledger {
     void tellStops(Function<TableName, String> problems, CutEnd.Builder end) {
         tables.forEach((name, table) -> {
             String problem = problems.apply(name);
-            if (problem.isEmpty() && !table.getReloadCause().isEmpty() && table.getWidth() > 0) {
+            if (problem.isEmpty() && !table.getReloadCause().isEmpty() && table.hasKnown()) {
                 problem = "It waits for a reload, because " + table.getReloadCause() + ".";
             }
             if (!problem.equals(table.getStop())) {

@@ -40,7 +40,7 @@ final class TableReader {
     /** Reads the next ranges of some tables, up to {@code most} bytes, and returns those that it read. */
     List<TableName> readRanges(Step step, Ledger ledger, Set<TableName> tables, long most, CutEnd.Builder end) {
         end.getReloadsList().forEach(reload -> metrics.rowsExpected().inc(reload.getEstimatedRows()));
-        Map<TableName, Step.Wanted> wanted = ledger.wanted(step.tables());
+        Map<TableName, Step.Wanted> wanted = ledger.wanted();
         long before = writer.entries();
         // A load starts small and grows, so that the warehouse has work at once and never runs out.
         rangeBytes = end.getReloadsCount() > 0 ? FIRST_RANGE_BYTES : Math.min(RANGE_BYTES, rangeBytes + rangeBytes / 2);

@@ -18,26 +18,27 @@ public interface Step extends AutoCloseable {
      * A table as the snapshot sees it.
      *
      * @param recording whether its triggers are in place and right for this shape; if not, {@link Source#install} mends
+     * @param lastColumnId the highest that it has used, for a column that has been dropped too
      */
-    record Table(TableShape shape, Fingerprint fingerprint, boolean recording, long estimatedRows) {}
+    record Table(TableShape shape, Fingerprint fingerprint, boolean recording, long estimatedRows, int lastColumnId) {}
+
+    /** A table as it was before its fingerprint changed. */
+    record Past(TableShape shape, int lastColumnId) {}
 
     /**
-     * A table whose changes are wanted. Unless the step {@link #checksImages}, its fingerprint is as it was when they were made.
+     * A table whose changes are wanted.
      *
      * @param id what to call it in the {@link ChangeSink}
      * @param cursor during a reload, where the next range starts, else null. A bag's rows have no key by which a repeat
      *     could be known, so for a bag the source leaves out images of rows that later ranges will cover
-     * @param added how many of its last columns an image may lack, having been made before they were; those are NULL
+     * @param past null if its fingerprint is as it was when they were made. Otherwise a reload follows, and each change is
+     *     given in the present shape, with NULL in columns that it lacks, or left out where that is in doubt
      */
-    record Wanted(int id, @Nullable ByteString cursor, int added) {
+    record Wanted(
+            int id, @Nullable ByteString cursor, @Nullable Past past) {
         public Wanted(int id, @Nullable ByteString cursor) {
-            this(id, cursor, 0);
+            this(id, cursor, null);
         }
-    }
-
-    /** Whether each logged image is checked against its table's columns, and reported as lost if it does not fit. */
-    default boolean checksImages() {
-        return false;
     }
 
     /** Why changes to any table may be going unrecorded, if they are. No reload begins until that has passed. */

@@ -17,7 +17,7 @@ public final class UnreadableException extends RuntimeException {
         this.reason = reason;
     }
 
-    /** @param key names the row, as in {@code id=7}; empty in a table without a key */
+    /** The key names the row, as in {@code id=7}, and is empty in a table that has none. */
     public static UnreadableException rowTooLarge(TableName table, String key) {
         return new UnreadableException(
                 table,

@@ -20,7 +20,7 @@ final class Widening {
         }
         boolean fromInteger = INTEGERS.contains(from.kind());
         return switch (to.kind()) {
-            case INT32, INT64 -> fromInteger && INTEGERS.indexOf(from.kind()) < INTEGERS.indexOf(to.kind());
+            case INT32, INT64 -> from.element().widensAsInteger(to.element());
             case FLOAT64 -> from.kind() == Kind.FLOAT32 || from.kind() == Kind.INT16 || from.kind() == Kind.INT32;
             case DECIMAL ->
                 fromInteger

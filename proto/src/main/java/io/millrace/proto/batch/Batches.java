@@ -13,7 +13,7 @@ public final class Batches {
 
     private Batches() {}
 
-    /** @throws Sealed.DamagedException if it is not a batch */
+    /** Throws {@link Sealed.DamagedException} if it is not a batch. */
     public static Batch open(byte[] sealed) {
         if (sealed.length > MOST_DESCRIPTION_BYTES && sealed.length - payloadBytes(sealed) > MOST_DESCRIPTION_BYTES) {
             throw new Sealed.DamagedException("Invalid batch: it describes more than any that an agent makes", null);

@@ -64,7 +64,7 @@ public final class Sealed {
         }
     }
 
-    /** @throws DamagedException if the checksum does not match */
+    /** Throws {@link DamagedException} if the checksum does not match. */
     public static void check(byte[] bytes) {
         if (bytes.length < HEADER || BigEndian.getInt(bytes, 1) != checksum(bytes)) {
             throw new DamagedException("Invalid batch: its checksum does not match", null);

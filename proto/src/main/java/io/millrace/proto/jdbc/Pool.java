@@ -2,7 +2,6 @@ package io.millrace.proto.jdbc;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
-import com.zaxxer.hikari.SQLExceptionOverride;
 import com.zaxxer.hikari.pool.HikariPool;
 import com.zaxxer.hikari.util.Credentials;
 import io.millrace.proto.UserException;
@@ -93,13 +92,5 @@ public final class Pool implements AutoCloseable {
             return UserException.passing(problem, "Check that the server is running, and the url" + where, failure);
         }
         return new UserException(problem, "Check the url" + where, failure);
-    }
-
-    /** HikariCP would close a connection on which a statement was refused as not supported, in the middle of its use. */
-    private static final class UnsupportedIsNotBroken implements SQLExceptionOverride {
-        @java.lang.Override
-        public Override adjudicate(SQLException failure) {
-            return "0A000".equals(failure.getSQLState()) ? Override.DO_NOT_EVICT : Override.CONTINUE_EVICT;
-        }
     }
 }

@@ -19,7 +19,7 @@ public final class RowCheck {
         types = shape.types().toArray(ColumnType[]::new);
     }
 
-    /** @throws IllegalArgumentException if it is not such a row */
+    /** Throws IllegalArgumentException if it is not such a row. */
     public void require(byte[] row, int offset, int length) {
         int place = 0;
         for (cell.reset(row, offset, length); cell.next(); place++) {

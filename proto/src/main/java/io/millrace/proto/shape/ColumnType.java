@@ -1,5 +1,7 @@
 package io.millrace.proto.shape;
 
+import java.util.List;
+
 /**
  * A column's type.
  *
@@ -20,6 +22,15 @@ public record ColumnType(Kind kind, int precision, int scale, String nativeName,
 
     public static ColumnType textOf(String nativeName) {
         return new ColumnType(Kind.TEXT, 0, 0, nativeName, false);
+    }
+
+    /** Whether both are single integers, and the other is the larger. */
+    public boolean widensAsInteger(ColumnType other) {
+        List<Kind> integers = List.of(Kind.INT16, Kind.INT32, Kind.INT64);
+        return !array
+                && !other.array
+                && integers.contains(kind)
+                && integers.indexOf(kind) < integers.indexOf(other.kind);
     }
 
     public ColumnType asArray() {

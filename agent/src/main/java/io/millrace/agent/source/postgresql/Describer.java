@@ -157,6 +157,7 @@ final class Describer {
                         row.getString("relkind").charAt(0),
                         row.getBoolean("relispartition"),
                         row.getString("storage"),
+                        row.getInt("relnatts"),
                         attributes.getOrDefault(row.getLong("oid"), List.of())),
                 members);
     }

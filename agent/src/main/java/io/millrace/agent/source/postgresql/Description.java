@@ -31,7 +31,14 @@ record Description(
      *
      * @param attributes in the order of its own images
      */
-    record Relation(long id, String sqlName, char kind, boolean partition, String storage, List<Attribute> attributes) {
+    record Relation(
+            long id,
+            String sqlName,
+            char kind,
+            boolean partition,
+            String storage,
+            int lastColumnId,
+            List<Attribute> attributes) {
         boolean partitioned() {
             return kind == 'p';
         }

@@ -39,11 +39,10 @@ final class ImageDecoder {
 
     private final int[] inspectedFields;
     private final int[] cellStarts;
-    private final int fewestFields;
     private final boolean inShapeOrder;
     private final boolean binary;
 
-    ImageDecoder(Description table, Relation relation, int added, Space space) {
+    ImageDecoder(Description table, Relation relation, Space space) {
         this.space = space;
         List<String> names = relation.attributes().stream().map(Attribute::name).toList();
         typeIds = relation.attributes().stream()
@@ -62,7 +61,6 @@ final class ImageDecoder {
                 .map(place -> fields[place])
                 .toArray();
         cellStarts = new int[names.size() + 1];
-        fewestFields = Math.max(1, names.size() - added);
         inShapeOrder = Arrays.equals(fields, IntStream.range(0, names.size()).toArray());
         binary = table.recorder() == Recorder.BINARY;
     }
@@ -72,9 +70,6 @@ final class ImageDecoder {
         byte[] cells = image;
         if (image[offset] == '(') {
             cells = parse(image, offset, offset + length);
-        } else if (BigEndian.getInt(image, offset) < typeIds.length) {
-            cells = withAddedFields(image, offset, length);
-            dropTypeIds(cells, 0);
         } else {
             dropTypeIds(image, offset);
         }
@@ -90,18 +85,6 @@ final class ImageDecoder {
             space.ordered.put(cells, cellStarts[field], cellStarts[field + 1] - cellStarts[field]);
         }
         sink.row(space.ordered);
-    }
-
-    private byte[] withAddedFields(byte[] image, int offset, int length) {
-        int count = BigEndian.getInt(image, offset);
-        if (count < fewestFields) {
-            throw UndecodableException.otherColumns();
-        }
-        RowBuffer whole = space.parsed.clear().putInt(typeIds.length).put(image, offset + 4, length - 4);
-        for (int field = count; field < typeIds.length; field++) {
-            whole.putInt(typeIds[field]).nullCell();
-        }
-        return whole.array();
     }
 
     /** A binary image is a count of fields, then a type id and a cell for each. */
@@ -131,11 +114,7 @@ final class ImageDecoder {
             for (int field = 0; field < typeIds.length; field++) {
                 cellStarts[field] = row.size();
                 if (image[at] == ')') {
-                    if (field < fewestFields) {
-                        throw UndecodableException.otherColumns();
-                    }
-                    row.nullCell();
-                    continue;
+                    throw UndecodableException.otherColumns();
                 }
                 int start = at + 1;
                 at = space.field.read(image, start, (byte) ',', (byte) ')');

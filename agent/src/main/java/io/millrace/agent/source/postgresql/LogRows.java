@@ -8,6 +8,7 @@ import io.millrace.proto.Micros;
 import io.millrace.proto.batch.Op;
 import io.millrace.proto.batch.Payloads;
 import io.millrace.proto.row.BigEndian;
+import io.millrace.proto.row.RowBuffer;
 import io.millrace.proto.row.RowReader;
 import io.millrace.proto.row.RowSink;
 import io.millrace.proto.shape.TableName;
@@ -39,24 +40,39 @@ final class LogRows implements RowSink {
     /** A wanted relation. Its decoder is made when first needed, as most tables have no change in most steps. */
     private final class Target {
         private final int id;
-        private final int added;
+        private final Step.@Nullable Past past;
         private final long firstUnreadPage;
         private final Description table;
         private final Relation relation;
         private @Nullable ImageDecoder decoder;
+        private @Nullable OlderImages older;
 
         Target(Step.Wanted wanted, Description table, Relation relation) {
             ByteString cursor = wanted.cursor();
             this.id = wanted.id();
-            this.added = wanted.added();
+            this.past = wanted.past();
             this.firstUnreadPage = cursor != null && table.shape().isBag() ? PageRange.firstUnread(cursor) : ALL_PAGES;
             this.table = table;
             this.relation = relation;
         }
 
-        ImageDecoder decoder() {
+        void decode(byte[] image, int offset, int length) {
+            if (past == null) {
+                decoder().decode(image, offset, length, emitter);
+                return;
+            }
+            if (older == null) {
+                older = new OlderImages(table, relation, past);
+            }
+            RowBuffer rewritten = older.rewrite(image, offset, length);
+            if (rewritten != null) {
+                decoder().decode(rewritten.array(), 0, rewritten.size(), emitter);
+            }
+        }
+
+        private ImageDecoder decoder() {
             if (decoder == null) {
-                decoder = new ImageDecoder(table, relation, added, space);
+                decoder = new ImageDecoder(table, relation, space);
             }
             return decoder;
         }
@@ -134,7 +150,7 @@ final class LogRows implements RowSink {
         }
         if (page < target.firstUnreadPage) {
             op = imageOp;
-            target.decoder().decode(cell.array(), cell.offset(), cell.length(), emitter);
+            target.decode(cell.array(), cell.offset(), cell.length());
         }
         return true;
     }

@@ -65,13 +65,9 @@ final class PostgresStep implements Step {
                             table.shape(),
                             table.fingerprint().with(Fingerprint.Aspect.BACKLOG, view.leftOut()),
                             table.recording(),
-                            entry.estimatedRows()));
+                            entry.estimatedRows(),
+                            table.root().lastColumnId()));
         });
-    }
-
-    @Override
-    public boolean checksImages() {
-        return true;
     }
 
     @Override

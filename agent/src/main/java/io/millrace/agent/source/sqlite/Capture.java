@@ -14,20 +14,32 @@ import java.util.Map;
  * @param number what the log and the triggers' names call the table; 0 if it has no triggers of certain origin
  * @param nonce random for each time that the triggers were created
  * @param lineage of its column ids
+ * @param width how many of its columns the triggers log
  * @param recording whether the triggers are as {@link Triggers} would write them now, and have been all along
  */
-record Capture(Layout layout, long number, long nonce, long lineage, boolean recording) {
+record Capture(Layout layout, long number, long nonce, long lineage, int width, boolean recording) {
     static Capture none(SqliteTable table) {
-        return new Capture(new Layout(table, table.primaryKey().isEmpty()), 0, 0, 0, false);
+        return new Capture(
+                new Layout(table, table.primaryKey().isEmpty()),
+                0,
+                0,
+                0,
+                table.columns().size(),
+                false);
     }
 
     /** What becomes of a capture whose table holds a key that is not fit to be one. */
     Capture demoted() {
-        return new Capture(new Layout(layout.table(), true), number, nonce, lineage, false);
+        return new Capture(new Layout(layout.table(), true), number, nonce, lineage, width, false);
+    }
+
+    /** Until the triggers are replaced, they go on logging the table as it was before columns were added. */
+    Layout logged() {
+        return new Layout(layout.table().firstColumns(width), layout.bag());
     }
 
     TableShape shape() {
-        return layout.shape(lineage);
+        return logged().shape(lineage);
     }
 
     /** The triggers' text and the unique indexes count through {@link #recording}. */

@@ -106,7 +106,8 @@ final class Captures {
         boolean recording = expected.equals(sealed.stream().map(Entry::sql).collect(toSet()))
                 && triggersOn(table.name()).stream()
                         .noneMatch(trigger -> trigger.place() > seal && upsets(trigger, layout));
-        return new Capture(layout, number, registration.nonce(), registration.lineage(), recording);
+        return new Capture(
+                layout, number, registration.nonce(), registration.lineage(), registration.width(), recording);
     }
 
     /** SQLite respells a trigger when a column is renamed, so the trigger shows whether the columns kept their places. */

@@ -64,7 +64,8 @@ final class Descriptions {
         long rows =
                 capture.recording() ? estimateRows(connection, capture.layout().table()) : 0;
         return new Description(
-                capture, new Step.Table(capture.shape(), capture.fingerprint(), capture.recording(), rows));
+                capture,
+                new Step.Table(capture.shape(), capture.fingerprint(), capture.recording(), rows, capture.width()));
     }
 
     /** Counting a large table would read all of it, so that goes by the span of its rowids. */

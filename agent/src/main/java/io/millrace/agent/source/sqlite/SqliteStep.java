@@ -140,7 +140,8 @@ final class SqliteStep implements Step {
     }
 
     private boolean isWorthDecoding(Capture capture, @Nullable Wanted wanted, ChangeSink sink) {
-        if (!capture.recording()) {
+        boolean carried = wanted != null && wanted.past() != null && capture.number() != 0;
+        if (!capture.recording() && !carried) {
             lose(wanted, "its triggers are missing or out of date", sink);
             return false;
         }

@@ -33,7 +33,7 @@ final class TableDecoder {
         this.capture = capture;
         this.wanted = wanted;
         this.sink = sink;
-        layout = capture.layout();
+        layout = capture.logged();
         encoder = new RowEncoder(layout);
         ranges = new Ranges(layout);
         values = Value.array(layout.fields().size());

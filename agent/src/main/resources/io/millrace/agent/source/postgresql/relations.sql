@@ -1,7 +1,7 @@
 -- A table and its partitions. "storage" changes when rows may have changed with no trigger firing: a truncation or a
 -- rewrite takes a new file, a column that came and went leaves its number used, and a crash empties an unlogged table.
 -- The postmaster outlives the crash of a backend, but the statistics do not.
-SELECT class.oid, nspname, relname, relkind, relispartition,
+SELECT class.oid, nspname, relname, relkind, relispartition, relnatts,
     concat(relfilenode, ':', relnatts, CASE WHEN relpersistence = 'u' THEN
         concat(':', pg_postmaster_start_time(), (SELECT stats_reset FROM pg_stat_archiver)) END) AS storage
 FROM pg_class AS class

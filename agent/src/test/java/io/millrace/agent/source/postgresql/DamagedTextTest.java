@@ -47,7 +47,7 @@ class DamagedTextTest {
                     at + random.nextInt(3),
                     random.nextBoolean() ? "" : "" + SIGNS.charAt(random.nextInt(SIGNS.length())));
         }
-        ColumnType scalar = ColumnType.of(Kind.values()[random.nextInt(Kind.values().length)]);
+        ColumnType scalar = ColumnType.of(List.of(Kind.values()).get(random.nextInt(Kind.values().length)));
         ColumnType type = random.nextInt(3) == 0 ? scalar.asArray() : scalar;
         byte[] bytes = text.toString().getBytes(UTF_8);
         RowBuffer row = new RowBuffer();

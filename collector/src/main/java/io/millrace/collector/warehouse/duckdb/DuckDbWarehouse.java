@@ -5,6 +5,7 @@ import io.millrace.collector.warehouse.QueryPages;
 import io.millrace.collector.warehouse.Session;
 import io.millrace.collector.warehouse.Warehouse;
 import io.millrace.proto.UserException;
+import io.millrace.proto.jdbc.DatabaseException;
 import io.millrace.proto.jdbc.Login;
 import io.millrace.proto.jdbc.Pool;
 import io.millrace.proto.jdbc.Sql;
@@ -17,6 +18,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** A DuckDB file that takes loads. It is held from construction until it is closed. */
 public final class DuckDbWarehouse implements Warehouse {
@@ -28,25 +30,25 @@ public final class DuckDbWarehouse implements Warehouse {
             "autoinstall_known_extensions", "false",
             "autoload_known_extensions", "false");
 
-    private final Pool pool;
+    /** DuckDB lets go of the file with its last connection, which the pool would close when idle, so one is held. */
+    private record Opened(Pool pool, Connection holder) {}
+
+    private final Login login;
+    private final ZoneId timezone;
     private final DuckDbDialect dialect;
     private final String file;
-
-    /** DuckDB lets go of the file with its last connection, which the pool would close when idle. */
-    private final Connection holder;
+    private @Nullable Opened opened;
+    private boolean closed;
 
     /** @throws UserException if the file cannot be opened */
     public DuckDbWarehouse(Login login, ZoneId timezone) {
-        pool = connect(login, timezone);
-        try {
-            holder = borrow();
-            dialect = new DuckDbDialect(ask("SELECT current_database()"));
-            file = ask(
-                    "SELECT coalesce(parse_filename(path), '') FROM duckdb_databases() WHERE database_name = current_database()");
-        } catch (RuntimeException e) {
-            pool.close();
-            throw e;
-        }
+        this.login = login;
+        this.timezone = timezone;
+        Connection holder = opened().holder();
+        dialect = new DuckDbDialect(ask(holder, "SELECT current_database()"));
+        file = ask(
+                holder,
+                "SELECT coalesce(parse_filename(path), '') FROM duckdb_databases() WHERE database_name = current_database()");
     }
 
     @Override
@@ -56,21 +58,55 @@ public final class DuckDbWarehouse implements Warehouse {
 
     @Override
     public Session open() {
-        Connection connection = borrow();
+        Pool pool = opened().pool();
+        Connection connection = borrow(pool);
         return new DuckDbSession(pool, connection, dialect, new TransactionTables(connection, dialect));
     }
 
     @Override
     public void query(String sql, Consumer<QueryPage> pages) {
-        QueryPages.serve(pool, new CheckedQuery(sql, file), pages);
+        QueryPages.serve(opened().pool(), new CheckedQuery(sql, file), pages);
     }
 
     @Override
-    public void close() {
+    public synchronized void close() {
+        closed = true;
+        letGo();
+    }
+
+    /** After a fatal error, such as a checkpoint on a full disk, DuckDB does nothing more until the file is opened again. */
+    private synchronized Opened opened() {
+        if (closed) {
+            throw UserException.passing(
+                    "Cannot use " + login + ": the collector is stopping.", "Start it again.", null);
+        }
+        if (opened != null) {
+            try {
+                ask(opened.holder(), "SELECT 1");
+                return opened;
+            } catch (DatabaseException fatal) {
+                letGo();
+            }
+        }
+        Pool pool = connect(login, timezone);
         try {
-            Sql.run(holder::close);
-        } finally {
+            opened = new Opened(pool, borrow(pool));
+            return opened;
+        } catch (RuntimeException e) {
             pool.close();
+            throw e;
+        }
+    }
+
+    private void letGo() {
+        Opened old = opened;
+        opened = null;
+        if (old != null) {
+            try {
+                Sql.run(old.holder()::close);
+            } finally {
+                old.pool().close();
+            }
         }
     }
 
@@ -78,13 +114,13 @@ public final class DuckDbWarehouse implements Warehouse {
      * Sessions write BEGIN themselves. The driver's own transactions do not begin for an appender, nor after a commit
      * that failed, and rows would then commit one chunk at a time.
      */
-    private Connection borrow() {
+    private static Connection borrow(Pool pool) {
         Connection connection = pool.borrow();
         Sql.run(() -> connection.setAutoCommit(true));
         return connection;
     }
 
-    private String ask(String sql) {
+    private static String ask(Connection holder, String sql) {
         return Sql.query(holder, sql, row -> row.getString(1)).get(0);
     }
 
