@@ -49,12 +49,22 @@ BEGIN
     -- The log grows by less than twice what the WAL does, so a session measures it only when that says it may be full.
     -- Past max_backlog the change is left out, and the sequence tells the agent so. setval leaves lastval() alone.
     IF has_room IS NOT TRUE THEN
-        room := coalesce((SELECT min(max_backlog) FROM millrace_shop.position), 0) - pg_table_size('millrace_shop.changes');
+        room := coalesce((SELECT min(max_backlog) FROM millrace_shop.position), 10737418240)
+            - pg_table_size('millrace_shop.changes');
         IF room <= 0 THEN
             PERFORM setval('millrace_shop.overflow', pg_current_xact_id()::text::int8);
+            -- Only a session that had room can have recorded part of this transaction. A row for no relation voids that.
+            IF current_setting('millrace_shop.room_until', true) <> '' THEN
+                PERFORM set_config('millrace_shop.room_until', '', false);
+                INSERT INTO millrace_shop.changes VALUES (pg_current_xact_id(), ordinal, clock_timestamp(), 0, false);
+            END IF;
             RETURN NULL;
         END IF;
         PERFORM set_config('millrace_shop.room_until', (ordinal + least(room / 2, 67108864))::text, false);
+    END IF;
+    IF greatest(octet_length(old_image), octet_length(new_image)) > 268435456 THEN
+        old_image := NULL;
+        new_image := NULL;
     END IF;
     INSERT INTO millrace_shop.changes VALUES (
         pg_current_xact_id(), ordinal, clock_timestamp(), TG_RELID, TG_NARGS > 0,
@@ -97,12 +107,22 @@ BEGIN
     -- The log grows by less than twice what the WAL does, so a session measures it only when that says it may be full.
     -- Past max_backlog the change is left out, and the sequence tells the agent so. setval leaves lastval() alone.
     IF has_room IS NOT TRUE THEN
-        room := coalesce((SELECT min(max_backlog) FROM millrace_shop.position), 0) - pg_table_size('millrace_shop.changes');
+        room := coalesce((SELECT min(max_backlog) FROM millrace_shop.position), 10737418240)
+            - pg_table_size('millrace_shop.changes');
         IF room <= 0 THEN
             PERFORM setval('millrace_shop.overflow', pg_current_xact_id()::text::int8);
+            -- Only a session that had room can have recorded part of this transaction. A row for no relation voids that.
+            IF current_setting('millrace_shop.room_until', true) <> '' THEN
+                PERFORM set_config('millrace_shop.room_until', '', false);
+                INSERT INTO millrace_shop.changes VALUES (pg_current_xact_id(), ordinal, clock_timestamp(), 0, false);
+            END IF;
             RETURN NULL;
         END IF;
         PERFORM set_config('millrace_shop.room_until', (ordinal + least(room / 2, 67108864))::text, false);
+    END IF;
+    IF greatest(octet_length(old_image), octet_length(new_image)) > 268435456 THEN
+        old_image := NULL;
+        new_image := NULL;
     END IF;
     INSERT INTO millrace_shop.changes VALUES (
         pg_current_xact_id(), ordinal, clock_timestamp(), TG_RELID, TG_NARGS > 0,
@@ -131,7 +151,7 @@ CREATE TABLE millrace_shop.changes (
     old_row bytea,
     new_row bytea
 )
-WITH (toast_tuple_target='8160', autovacuum_vacuum_scale_factor='0', autovacuum_vacuum_threshold='5000', autovacuum_vacuum_insert_threshold='-1', autovacuum_analyze_threshold='2000000000');
+WITH (toast_tuple_target='8160', autovacuum_vacuum_scale_factor='0', autovacuum_vacuum_threshold='0', autovacuum_vacuum_insert_threshold='-1', autovacuum_analyze_threshold='2000000000');
 ALTER TABLE ONLY millrace_shop.changes ALTER COLUMN old_row SET STORAGE EXTERNAL;
 ALTER TABLE ONLY millrace_shop.changes ALTER COLUMN new_row SET STORAGE EXTERNAL;
 
@@ -202,7 +222,7 @@ CREATE TABLE public.sale (
 --
 
 COPY millrace_shop.changes (transaction_id, ordinal, changed_at, relation, by_parent, old_place, new_place, old_row, new_row) FROM stdin;
-754	0/1E7CA50	2027-01-04 15:45:12.11539+00	16726	f	(0,1)	(0,2)	\\x0000000200000017000000040000000100000019000000066c6f61646564	\\x0000000200000017000000040000000100000019000000066c6f67676564
+754	0/1E7BF48	2027-01-04 16:00:01.299705+00	16726	f	(0,1)	(0,2)	\\x0000000200000017000000040000000100000019000000066c6f61646564	\\x0000000200000017000000040000000100000019000000066c6f67676564
 \.
 
 
@@ -211,7 +231,7 @@ COPY millrace_shop.changes (transaction_id, ordinal, changed_at, relation, by_pa
 --
 
 COPY millrace_shop."position" (token, origin, settled, sweep, first_page, next_page, max_backlog) FROM stdin;
-5db1f9d9-3dd5-4e8c-b891-33f616fdce20		1:1:	\N	0	0	4294967296
+c4c3db8b-e6cf-480e-b15f-5dc08845ff22		1:1:	\N	0	0	4294967296
 \.
 
 

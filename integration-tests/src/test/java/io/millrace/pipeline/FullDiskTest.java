@@ -83,6 +83,22 @@ class FullDiskTest extends PipelineTest {
         }
     }
 
+    @Test
+    void aCrowdedDiskStillCarriesALoadInWholeBatches() throws IOException {
+        assumeTrue(engine == Engine.POSTGRESQL, "the warehouse has no part in it");
+        try (SmallDisk disk = new SmallDisk(rig.agentFolder(), 400)) {
+            rig.catchUp();
+            Path little = Files.write(disk.folder().resolve("little"), new byte[15 << 20]);
+            disk.fill();
+            Files.delete(little);
+            commit(
+                    "CREATE TABLE fresh AS SELECT n AS id FROM generate_series(1, 20000) n; ALTER TABLE fresh ADD PRIMARY KEY (id)");
+            expectVerified();
+            expect("SELECT durable_batch < 50 FROM millrace.positions", "t");
+            rig.close();
+        }
+    }
+
     private void outlast(SmallDisk disk) throws IOException {
         try {
             rig.catchUp();

@@ -34,9 +34,10 @@ class HealingTest extends PipelineTest {
         commit("UPDATE t SET v = 'early' WHERE id = 1");
         try (Connection writer = rig.source.connect()) {
             TestDatabase.execute(writer, "CREATE TEMPORARY SEQUENCE own START 42; SELECT nextval('own')");
-            TestDatabase.execute(
-                    writer,
-                    "INSERT INTO t SELECT n, repeat(md5(n::text), n % 50 * 8) FROM generate_series(10, 3000) n");
+            TestDatabase.execute(writer, """
+                    UPDATE t SET v = 'never committed' WHERE id = 1;
+                    INSERT INTO t SELECT n, repeat(md5(n::text), n % 50 * 8) FROM generate_series(10, 3000) n;
+                    UPDATE t SET v = 'early' WHERE id = 1""");
             assertThat(TestDatabase.rows(writer, "SELECT lastval()")).containsExactly("42");
         }
         commit("UPDATE t SET v = 'late' WHERE id = 1");
@@ -114,6 +115,12 @@ class HealingTest extends PipelineTest {
         expectVerified();
         expect(MEMBERS, "1|1|a", "2|2|b");
         expect("SELECT id, v, is_current FROM src.t__history ORDER BY 1", "1|a|t", "2|b|t");
+    }
+
+    @Test
+    void verifyNoticesValuesThatChangedPlaces() {
+        rig.warehouse.execute("UPDATE src.t SET v = CASE v WHEN 'a' THEN 'b' ELSE 'a' END");
+        assertThat(rig.differences()).singleElement().asString().contains("2 different");
     }
 
     @Test

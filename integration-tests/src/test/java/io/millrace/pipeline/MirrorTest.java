@@ -1,7 +1,6 @@
 package io.millrace.pipeline;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.millrace.agent.AgentConfig;
 import io.millrace.testing.TestDatabase;
@@ -179,8 +178,12 @@ class MirrorTest extends PipelineTest {
     void aTableThatMillraceDidNotMakeIsLeftAlone() {
         commit("CREATE TABLE t (id int PRIMARY KEY); INSERT INTO t VALUES (1)");
         rig.warehouse.execute("CREATE SCHEMA src; CREATE TABLE src.t (mine int); INSERT INTO src.t VALUES (7)");
-        assertThatThrownBy(rig::sync).hasMessageContaining("src.t").hasMessageContaining("Rename or drop");
+        assertThat(rig.differences()).singleElement().asString().contains("src.t", "Rename or drop");
         expect("SELECT * FROM src.t", "7");
+        rig.close();
+        rig.warehouse.execute("ALTER TABLE src.t RENAME TO mine");
+        expectVerified();
+        expect("SELECT id FROM src.t", "1");
     }
 
     @Test

@@ -1,7 +1,6 @@
 package io.millrace.pipeline;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -81,6 +80,6 @@ class ModesTest extends PipelineTest {
     void aModeOnATableWithoutAKeyIsRefused() {
         commit("CREATE TABLE bag (v text)");
         rig.config = "mirrors: {src.bag: {deletes: ignore}}";
-        assertThatThrownBy(rig::sync).hasMessageContainingAll("src.bag", "no primary key");
+        assertThat(rig.stoppedTables()).singleElement().asString().contains("src.bag", "no primary key");
     }
 }

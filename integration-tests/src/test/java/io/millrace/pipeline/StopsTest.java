@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.millrace.testing.TestDatabase;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.sql.Connection;
 import java.sql.SQLException;
 import org.junit.jupiter.api.BeforeEach;
@@ -63,6 +65,40 @@ class StopsTest extends PipelineTest {
     }
 
     @Test
+    void aViewDoesNotKeepTextFromGrowing() {
+        commit("ALTER TABLE t ADD code varchar(20)");
+        rig.sync();
+        rig.warehouse.execute("CREATE VIEW src.report AS SELECT code FROM src.t");
+        commit("ALTER TABLE t ALTER code TYPE varchar(40)", "UPDATE t SET code = repeat('x', 40)");
+        expectVerified();
+        expect("SELECT length(code) FROM src.report", "40");
+    }
+
+    @Test
+    void aReaderThatKeepsAMirrorFromBeingAlteredHoldsUpOnlyItsTable() throws SQLException {
+        assumeTrue(engine == Engine.POSTGRESQL, "DuckDB's readers hold no locks");
+        try (Connection reader = rig.warehouse.connect()) {
+            TestDatabase.execute(reader, "BEGIN; TABLE src.t");
+            commit("ALTER TABLE t ADD n int", "UPDATE t SET v = 'b'; INSERT INTO other VALUES (1)");
+            assertThat(rig.stoppedTables()).singleElement().asString().contains("a reader's transaction");
+            expect("SELECT id FROM src.other", "1");
+        }
+        rig.close();
+        expectVerified();
+        expect(VERSIONS, "1|a", "1|b");
+    }
+
+    @Test
+    void aUsersDeferredConstraintHoldsUpOnlyItsTable() {
+        assumeTrue(engine == Engine.POSTGRESQL, "DuckDB defers none");
+        rig.warehouse.execute(
+                "CREATE TABLE known (id int PRIMARY KEY); ALTER TABLE src.other ADD FOREIGN KEY (id) REFERENCES known DEFERRABLE INITIALLY DEFERRED");
+        commit("UPDATE t SET v = 'b'; INSERT INTO other VALUES (1)");
+        assertThat(rig.stoppedTables()).singleElement().asString().contains("src.other", "foreign key");
+        expect("SELECT v FROM src.t", "b");
+    }
+
+    @Test
     void aDroppedMirrorComesBackWithResyncAndKeepsItsHistory() {
         commit("UPDATE t SET v = 'b'");
         rig.sync();
@@ -87,11 +123,15 @@ class StopsTest extends PipelineTest {
     }
 
     @Test
-    void aNewTableThatTheAgentMayNotReadIsNamedUntilItMay() {
+    void aNewTableThatTheAgentMayNotReadIsNamedUntilItMay() throws IOException {
         rig.source.asSuperuser().execute("CREATE TABLE theirs (id int PRIMARY KEY); INSERT INTO theirs VALUES (1)");
         commit("INSERT INTO other VALUES (1)");
         assertThat(rig.stoppedTables()).singleElement().asString().contains("src.theirs", "permission denied");
         expect("SELECT id FROM src.other", "1");
+        rig.close();
+        Files.move(rig.agentFolder(), folder.resolve("lost"));
+        commit("INSERT INTO other VALUES (2)");
+        assertThat(rig.differences()).singleElement().asString().contains("src.theirs", "permission denied");
         rig.source.asSuperuser().execute("ALTER TABLE theirs OWNER TO " + rig.source.user());
         assertThat(rig.stoppedTables()).isEmpty();
         expect("SELECT id FROM src.theirs", "1");

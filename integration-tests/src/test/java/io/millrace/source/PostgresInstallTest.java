@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.millrace.agent.source.Source;
+import io.millrace.agent.source.UnreadableException;
 import io.millrace.agent.source.postgresql.PostgresSource;
 import io.millrace.proto.UserException;
 import io.millrace.proto.shape.TableName;
@@ -177,7 +178,7 @@ class PostgresInstallTest {
         owner.execute("ALTER TABLE t ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY");
 
         assertThatThrownBy(() -> capture.rows("t"))
-                .isInstanceOf(UserException.class)
+                .isInstanceOf(UnreadableException.class)
                 .hasMessageContaining("BYPASSRLS");
         assertThatThrownBy(capture::install).isInstanceOf(UserException.class).hasMessageContaining("BYPASSRLS");
     }

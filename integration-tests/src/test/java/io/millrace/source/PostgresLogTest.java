@@ -5,19 +5,23 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.millrace.agent.source.Step;
+import io.millrace.agent.source.UnreadableException;
 import io.millrace.proto.UserException;
 import io.millrace.source.PostgresCapture.Change;
 import io.millrace.testing.PostgresServer;
+import io.millrace.testing.Programs;
 import io.millrace.testing.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -139,7 +143,7 @@ class PostgresLogTest {
         database.execute("CREATE EXTENSION seg; ALTER TABLE t ADD s seg; INSERT INTO t VALUES (1, 'a', '1 .. 2')");
 
         assertThat(capture.changes()).isEmpty();
-        assertThat(capture.losses).containsExactly("t: the trigger could not record a row");
+        assertThat(capture.losses).containsExactly("t: a row was too large, or the trigger could not record it");
         assertThat(capture.describe("t").recording()).isFalse();
         capture.install();
         database.execute("DELETE FROM t");
@@ -299,6 +303,30 @@ class PostgresLogTest {
     }
 
     @Test
+    void moneyDoesNotFollowTheWritersLocale(@TempDir Path folder) throws IOException {
+        capture.start("CREATE TABLE t (id int PRIMARY KEY, price money)");
+        Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxr-xr-x"));
+        String setting = "SET lc_monetary = '" + folder.resolve("german") + "'";
+        try {
+            Programs.run(new ProcessBuilder(
+                    "localedef",
+                    "-i",
+                    "de_DE",
+                    "-f",
+                    "UTF-8",
+                    folder.resolve("german").toString()));
+            database.execute(setting);
+        } catch (RuntimeException e) {
+            Assumptions.abort(
+                    "it needs the C library's locale sources, and a server that can see this machine's files");
+        }
+
+        database.execute(setting + "; INSERT INTO t VALUES (1, '1.234,50')");
+
+        assertThat(capture.changes()).containsExactly("+1|1234.50");
+    }
+
+    @Test
     void aDatabaseInAnotherEncodingGivesUnicode() {
         String name = database.name() + "_windows";
         database.asSuperuser()
@@ -319,7 +347,7 @@ class PostgresLogTest {
             assertThat(other.changes()).isEmpty();
             assertThat(other.losses).hasSize(1);
             assertThatThrownBy(() -> other.rows("t"))
-                    .isInstanceOf(UserException.class)
+                    .isInstanceOf(UnreadableException.class)
                     .hasMessageContainingAll("table t", "0x81");
         }
     }

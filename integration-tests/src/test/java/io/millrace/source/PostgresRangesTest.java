@@ -14,7 +14,6 @@ import java.sql.Connection;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
-import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -151,14 +150,14 @@ class PostgresRangesTest {
     }
 
     @Test
-    void aStepThatWaitedForARewriteSeesItsRows() throws Exception {
+    void aTableIsNotReadUntilItsRewriteHasCommitted() throws Exception {
         capture.start("CREATE TABLE t (id int PRIMARY KEY); INSERT INTO t VALUES (1)");
         try (Connection migration = capture.database.connect()) {
             TestDatabase.execute(migration, "BEGIN; ALTER TABLE t ALTER id TYPE bigint USING id + 1");
-            CompletableFuture<List<String>> rows = CompletableFuture.supplyAsync(() -> capture.rows("t"));
-            TestDatabase.execute(migration, "SELECT pg_sleep(0.2); COMMIT");
+            assertThatThrownBy(() -> capture.rows("t")).hasMessageContaining("without its lock");
+            TestDatabase.execute(migration, "COMMIT");
 
-            assertThat(rows.get()).containsExactly("2");
+            assertThat(capture.rows("t")).containsExactly("2");
         }
     }
 

@@ -106,7 +106,7 @@ public final class Capture {
                 last == null ? Stream.empty() : last.getTablesList().stream().map(Ledger::name);
         selection.requireNamed(Stream.concat(tables.stream(), known).toList());
         captured = selection.select(tables);
-        source.install(last == null ? captured : List.of());
+        source.install(last == null && source.installed().isEmpty() ? captured : List.of());
         recovery.run();
         recovered = true;
         removeUnwantedTriggers();
@@ -213,8 +213,8 @@ public final class Capture {
             requests.clear();
             hasMore = true;
         }
-        long room = buffer.room(config.maxBuffer());
-        if (room > 0) {
+        boolean hasRoom = buffer.room(config.maxBuffer()) > 0;
+        if (hasRoom) {
             long now = clock.read();
             if (lookNow.getAndSet(false)) {
                 hurried = true;
@@ -226,15 +226,12 @@ public final class Capture {
             }
             hasMore |= stepNow.getAndSet(false);
             if (hasMore || !requests.isEmpty() || now - steppedNanos > IDLE_STEP.toNanos() || source.hasChanges()) {
-                step(now, room);
+                step(now);
             }
         }
         trouble.clear();
-        if (hasMore && room > 0) {
-            return Duration.ZERO;
-        }
         source.purge(false);
-        return POLL;
+        return hasMore && hasRoom ? Duration.ZERO : POLL;
     }
 
     private void look() {
@@ -245,9 +242,9 @@ public final class Capture {
         mayInstall = true;
     }
 
-    private void step(long nanos, long room) {
+    private void step(long nanos) {
         Proof request = requests.peek();
-        Cutter.Outcome outcome = cutter.step(captured, room, request, hurried);
+        Cutter.Outcome outcome = cutter.step(captured, config.maxBuffer(), request, hurried);
         hurried = false;
         steppedNanos = nanos;
         metrics.steps().update(clock.read() - nanos, TimeUnit.NANOSECONDS);

@@ -8,6 +8,7 @@ import io.millrace.agent.source.ChangeSink;
 import io.millrace.agent.source.Source;
 import io.millrace.agent.source.Step;
 import io.millrace.proto.UserException;
+import io.millrace.proto.batch.Changes;
 import io.millrace.proto.batch.Op;
 import io.millrace.proto.batch.Payloads;
 import io.millrace.proto.shape.TableName;
@@ -72,10 +73,11 @@ final class Cutter {
     /**
      * After a failure, {@link Recovery} must come first.
      *
-     * @param room about how many bytes it may add to the buffer
      * @param evenIfIdle whether to send an empty cut too, which tells the warehouse the time
      */
-    Outcome step(List<TableName> captured, long room, @Nullable Proof request, boolean evenIfIdle) {
+    Outcome step(List<TableName> captured, long maxBuffer, @Nullable Proof request, boolean evenIfIdle) {
+        // However little room there is, a step is worth taking only for a batch or more.
+        long room = Math.max(Payloads.TARGET_BYTES, buffer.room(maxBuffer));
         Checkpoint start = requireNonNull(buffer.last());
         Ledger ledger = new Ledger(start);
         Optional<TableName> requested = Optional.ofNullable(request)
@@ -102,7 +104,7 @@ final class Cutter {
                 ledger.announce(step, end);
                 read = reader.readRanges(step, ledger, toReload, room, end);
                 if (request != null) {
-                    answer(step, ledger, request, waiting).ifPresent(end::setProof);
+                    answer(step, ledger, request, waiting, maxBuffer).ifPresent(end::setProof);
                 }
                 for (TableName name : captured) {
                     if (read.contains(name) || (ledger.isLoaded(name) && !waiting.contains(name))) {
@@ -129,7 +131,7 @@ final class Cutter {
 
     private boolean readChanges(Step step, Ledger ledger, long room) {
         long[] changes = {0};
-        long most = Math.max(Payloads.TARGET_BYTES, Math.min(CHANGE_BYTES, room));
+        long most = Math.min(CHANGE_BYTES, room);
         boolean closed = step.readChanges(ledger.wanted(), most, new ChangeSink() {
             private long lastOrdinal = Long.MIN_VALUE;
 
@@ -147,6 +149,11 @@ final class Cutter {
             }
 
             @Override
+            public void incomplete(long transaction) {
+                writer.change(Op.INSERT, Changes.NO_TABLE, transaction, 0, Changes.NEVER, new byte[0], 0, 0);
+            }
+
+            @Override
             public void lost(int table, String cause) {
                 ledger.lost(table, cause);
             }
@@ -156,7 +163,7 @@ final class Cutter {
     }
 
     /** Empty if the table is locked, so that the answer must wait for a later step. */
-    private Optional<Proof> answer(Step step, Ledger ledger, Proof request, Set<TableName> waiting) {
+    private Optional<Proof> answer(Step step, Ledger ledger, Proof request, Set<TableName> waiting, long maxBuffer) {
         TableName name = ledger.name(request.getTable()).orElse(null);
         String refusal = "";
         if (name == null) {
@@ -168,7 +175,9 @@ final class Cutter {
         } else if (!ledger.isLoaded(name)) {
             refusal = "it is being loaded; verify it when the load has ended";
         } else if (step.canRead(name)) {
-            reader.readDigests(step, name, request.getTable());
+            refusal = reader.readDigests(step, name, request.getTable(), () -> buffer.room(maxBuffer) > 0)
+                    ? ""
+                    : "its digests do not fit in the agent's buffer; raise max_buffer, or make room on its disk";
         } else {
             return Optional.empty();
         }

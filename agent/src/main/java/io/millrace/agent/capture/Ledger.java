@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What capture knows of each table during one step: which are current, and which need or are in a reload. */
 final class Ledger {
+    private static final String NEW = "it is newly captured";
+
     private final Map<TableName, Checkpoint.Table.Builder> tables = new LinkedHashMap<>();
     private final Set<Integer> lost = new HashSet<>();
     private final Checkpoint start;
@@ -155,7 +157,9 @@ final class Ledger {
     void tellStops(Function<TableName, String> problems, CutEnd.Builder end) {
         tables.forEach((name, table) -> {
             String problem = problems.apply(name);
-            if (problem.isEmpty() && !table.getReloadCause().isEmpty() && table.hasKnown()) {
+            if (problem.isEmpty()
+                    && !table.getReloadCause().isEmpty()
+                    && !table.getReloadCause().equals(NEW)) {
                 problem = "It waits for a reload, because " + table.getReloadCause() + ".";
             }
             if (!problem.equals(table.getStop())) {
@@ -191,7 +195,7 @@ final class Ledger {
                 .setSchema(name.schema())
                 .setName(name.name())
                 .setInDefaultSchema(name.inDefaultSchema())
-                .setReloadCause(start.getLastTableId() == 0 ? start.getEpochCause() : "it is newly captured");
+                .setReloadCause(start.getLastTableId() == 0 ? start.getEpochCause() : NEW);
     }
 
     private static void needReload(Checkpoint.Table.Builder table, String cause, boolean keepsChanges) {

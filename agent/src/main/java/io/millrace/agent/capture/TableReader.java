@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.BooleanSupplier;
 
 /** Reads a step's tables into batches: as ranges for a reload, and as digests for {@code verify}. */
 final class TableReader {
@@ -67,7 +68,8 @@ final class TableReader {
         return read;
     }
 
-    void readDigests(Step step, TableName name, int id) {
+    /** Returns false if it ran out of room. */
+    boolean readDigests(Step step, TableName name, int id, BooleanSupplier hasRoom) {
         RowDigest digest = new RowDigest(requireNonNull(step.tables().get(name)).shape());
         RowBuffer entry = new RowBuffer();
         RowSink digests = writer.rows(Batch.Content.CONTENT_DIGESTS, id);
@@ -78,8 +80,9 @@ final class TableReader {
             digests.row(entry);
         };
         ByteString cursor = Step.START;
-        while (cursor != null) {
+        do {
             cursor = step.readRange(name, cursor, RANGE_BYTES, rows);
-        }
+        } while (cursor != null && hasRoom.getAsBoolean());
+        return cursor == null;
     }
 }

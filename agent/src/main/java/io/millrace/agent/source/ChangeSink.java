@@ -16,6 +16,9 @@ public interface ChangeSink {
      */
     void change(Op op, int table, long transaction, long ordinal, long time, byte[] row, int offset, int length);
 
+    /** Only some of a transaction was recorded, so none of it may count. Every fingerprint has changed. */
+    default void incomplete(long transaction) {}
+
     /** A change to the table could not be recorded or decoded, so the table must be reloaded. */
     void lost(int table, String cause);
 }

@@ -23,6 +23,8 @@ final class Lag {
         receivedSequence = batch.getPosition().getSequence();
         if (batch.hasCutEnd()) {
             receivedTime = batch.getCutEnd().getSourceTime();
+            // A cut is newer news of capture than the last heartbeat.
+            beat = beat.toBuilder().clearProblem().build();
         }
     }
 

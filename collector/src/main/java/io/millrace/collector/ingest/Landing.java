@@ -152,6 +152,9 @@ final class Landing implements Destination, AutoCloseable {
         @Override
         public MirrorLoad.Outcome begin(boolean again) {
             close();
+            if (careful) {
+                work.session().checkAtOnce();
+            }
             Known tables = known(again || careful);
             failures.forEach(tables.parking()::stop);
             load = new Load(

@@ -21,9 +21,6 @@ final class ParkedTable {
     private static final int PAGE = 16;
     private static final String OF_ONE = " WHERE source = ? AND stream_id = ?";
 
-    /** No table has this number, so its entries give only their transactions' times. */
-    private static final int NO_TABLE = 0;
-
     /** @param opens whether it is the first that a load parked */
     private record Entry(long number, boolean opens, Batch batch) {}
 
@@ -83,7 +80,7 @@ final class ParkedTable {
             Changes.write(
                     entries,
                     Op.INSERT,
-                    NO_TABLE,
+                    Changes.NO_TABLE,
                     transaction,
                     0,
                     times.applyAsLong(transaction),

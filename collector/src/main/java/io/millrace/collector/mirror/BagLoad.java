@@ -49,6 +49,9 @@ final class BagLoad implements TableLoad {
 
     @Override
     public void endGroup() {
+        if (copies.isEmpty()) {
+            return;
+        }
         long oldCopies = 0;
         long firstTime = transactionTimes.get(copies.firstLongKey());
         while (!copies.isEmpty()) {

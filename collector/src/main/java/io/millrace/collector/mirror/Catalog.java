@@ -86,12 +86,18 @@ public final class Catalog {
             if (known.isEmpty()) {
                 unknown.add(reload);
             } else {
-                TableFailure.blaming(work, careful, reload.getTable(), shape.name(), () -> {
+                Runnable alter = () -> {
                     if (reshape(known.get(), shape, end.getSourceTime())) {
                         emptied.add(known.get());
                     }
                     beginLoad(known.get(), reload, "reload", reload.getCause());
-                });
+                };
+                TableFailure.blaming(
+                        work,
+                        careful,
+                        reload.getTable(),
+                        shape.name(),
+                        () -> work.session().altering(alter));
             }
         }
         create(unknown, careful);

@@ -243,7 +243,9 @@ public final class MirrorLoad implements AutoCloseable {
             if (!entries.continues(group)) {
                 load.endGroup();
             }
-            load.add(change.at(entries));
+            if (change.at(entries).time() != Changes.NEVER) {
+                load.add(change);
+            }
             more = entries.next();
         } while (more && entries.table() == table);
         load.endGroup();

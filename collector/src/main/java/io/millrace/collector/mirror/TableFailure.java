@@ -30,6 +30,15 @@ public final class TableFailure extends RuntimeException {
         } catch (UserException e) {
             throw e.isPassing() ? e : new TableFailure(table, name, e);
         } catch (DatabaseException e) {
+            if (work.session().isBusy(e)) {
+                throw new TableFailure(
+                        table,
+                        name,
+                        new UserException(
+                                "Cannot alter the mirror of " + name + ": a reader's transaction is in the way.",
+                                "It catches up by itself when that has ended; pg_locks shows whose it is.",
+                                e));
+            }
             if (!work.session().isRefusal(e)) {
                 throw e;
             }

@@ -51,6 +51,19 @@ public interface Session extends AutoCloseable {
         statements.run();
     }
 
+    /** Runs statements that alter a table. Where readers would queue behind them, they soon give up waiting for its lock. */
+    default void altering(Runnable statements) {
+        statements.run();
+    }
+
+    /** Whether {@link #altering} gave up. */
+    default boolean isBusy(DatabaseException failure) {
+        return false;
+    }
+
+    /** For the rest of the transaction, has users' constraints checked by each statement, and not at the commit. */
+    default void checkAtOnce() {}
+
     /** Lets the planner know how large a scratch or newly filled table is, where the engine needs telling. */
     void analyze(Table table, long rows);
 

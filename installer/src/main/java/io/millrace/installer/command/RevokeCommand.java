@@ -36,6 +36,9 @@ final class RevokeCommand implements Callable<Integer> {
             millrace.console()
                     .say("Revoked " + name + ". Its tables stay; `millrace enroll " + name
                             + "` writes new credentials.");
+            if (millrace.folder().hasAgent()) {
+                millrace.console().note("The agent in this folder needs no enrolment, and can still load.");
+            }
         }
         return Exit.DONE;
     }

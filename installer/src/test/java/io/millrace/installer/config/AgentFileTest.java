@@ -118,7 +118,8 @@ class AgentFileTest {
             tables: {t: {capture: triger}}    | Did you mean trigger?
             tables: {t: {capture: cursor}}    | not available in this release
             tables: {t: {exclude: [a]}}       | not available in this release
-            max_backlog: 1GB                  | not available in this release
+            max_backlog: 10KB                 | 1MB or more
+            hash_key: x                       | not available in this release
             tables: {*: {}}                   | begins with *
             max_buffer: 20                    | with its unit
             max_buffer: [1GB]                 | where one value belongs

@@ -8,6 +8,12 @@ import io.millrace.proto.row.RowBuffer;
  * transaction, ordinal and time (64 each), number of copies and row length (32 each), then the row.
  */
 public final class Changes {
+    /** The table of an entry that has no row, and gives only its transaction's time. */
+    public static final int NO_TABLE = 0;
+
+    /** The time of a transaction that does not count. */
+    public static final long NEVER = Long.MAX_VALUE;
+
     private static final int HEADER = 37;
 
     private final byte[] payload;

@@ -6,7 +6,6 @@ import io.millrace.agent.source.Step;
 import io.millrace.agent.source.postgresql.Description.Relation;
 import io.millrace.proto.Micros;
 import io.millrace.proto.batch.Op;
-import io.millrace.proto.batch.Payloads;
 import io.millrace.proto.row.BigEndian;
 import io.millrace.proto.row.RowBuffer;
 import io.millrace.proto.row.RowReader;
@@ -22,10 +21,6 @@ import org.jspecify.annotations.Nullable;
 /** Turns rows of the log into changes. */
 final class LogRows implements RowSink {
     private static final String FIXED_COLUMNS = "transaction_id, ordinal, changed_at, relation, by_parent";
-
-    /** A change that is too large stays in the server, and reads as one that could not be recorded. */
-    private static final String IMAGE = "CASE WHEN greatest(octet_length(old_row), octet_length(new_row)) <= "
-            + Payloads.MAX_ROW_BYTES + " THEN %s END";
 
     /** Where the values of the fixed columns lie, each behind its length. */
     private static final int TRANSACTION = 4;
@@ -113,14 +108,16 @@ final class LogRows implements RowSink {
         if (targets.length == 0) {
             return FIXED_COLUMNS;
         }
-        return FIXED_COLUMNS
-                + (withPlaces ? ", old_place, %s, new_place, %s" : ", %s, %s")
-                        .formatted(IMAGE.formatted("old_row"), IMAGE.formatted("new_row"));
+        return FIXED_COLUMNS + (withPlaces ? ", old_place, old_row, new_place, new_row" : ", old_row, new_row");
     }
 
     @Override
     public void row(byte[] bytes, int offset, int length) {
-        int found = Arrays.binarySearch(relations, BigEndian.getInt(bytes, offset + RELATION));
+        int relation = BigEndian.getInt(bytes, offset + RELATION);
+        if (relation == 0) {
+            sink.incomplete(BigEndian.getLong(bytes, offset + TRANSACTION));
+        }
+        int found = Arrays.binarySearch(relations, relation);
         if (found < 0
                 || (bytes[offset + BY_PARENT] != 0)
                         != targets[found].table.root().partitioned()) {

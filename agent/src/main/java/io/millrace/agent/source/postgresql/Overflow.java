@@ -49,7 +49,8 @@ final class Overflow {
                 ? Optional.empty()
                 : Optional.of(UserException.passing(
                         "Cannot record changes: " + sql.log() + " has reached max_backlog.",
-                        "Every table is reloaded once vacuum has shrunk it. If that lasts, end the source's oldest transaction, or raise max_backlog.",
+                        "Every table is reloaded once vacuum has shrunk it. If that lasts, end the source's oldest transaction, and as its owner run VACUUM "
+                                + sql.log() + ".",
                         null));
     }
 

@@ -99,6 +99,9 @@ final class PostgresStep implements Step {
     public @Nullable ByteString readRange(TableName name, ByteString cursor, long maxBytes, RowSink sink) {
         Description table = requireNonNull(view.entries().get(name), "the table is not in this step")
                 .description();
+        if (!canRead(name)) {
+            throw new IllegalStateException("Cannot read " + name + " without its lock");
+        }
         boolean bag = table.shape().isBag();
         if (cursor.isEmpty()) {
             paces.remove(name);

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.proto.UserException;
+import io.millrace.proto.batch.Payloads;
 import io.millrace.proto.jdbc.Sql;
 import java.io.IOException;
 import java.io.InputStream;
@@ -65,6 +66,7 @@ final class SqlText {
                             switch (found.group(1)) {
                                 case "schema" -> schema;
                                 case "max_backlog" -> Long.toString(maxBacklog);
+                                case "max_row_bytes" -> Integer.toString(Payloads.MAX_ROW_BYTES);
                                 case "record" -> script("record").stripTrailing();
                                 default -> requireNonNull(values.get(found.group(1)));
                             }));

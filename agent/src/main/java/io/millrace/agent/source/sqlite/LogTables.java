@@ -10,7 +10,7 @@ import java.util.stream.IntStream;
 /** The objects that all of a file's captured tables share. */
 record LogTables(ObjectNames names, long maxBacklog) {
     /** As in {@code bound.sql}. */
-    static final int MEASURED_EVERY = 256;
+    static final int MEASURED_EVERY = 32;
 
     private static final Template LOG = new Template("log.sql");
     private static final Template BOUND = new Template("bound.sql");

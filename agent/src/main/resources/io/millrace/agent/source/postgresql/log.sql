@@ -18,7 +18,7 @@ CREATE TABLE IF NOT EXISTS ${schema}.changes (
 ) WITH (
     toast_tuple_target = 8160,
     autovacuum_vacuum_scale_factor = 0,
-    autovacuum_vacuum_threshold = 5000,
+    autovacuum_vacuum_threshold = 0,
     autovacuum_vacuum_insert_threshold = -1,
     autovacuum_analyze_threshold = 2000000000
 );

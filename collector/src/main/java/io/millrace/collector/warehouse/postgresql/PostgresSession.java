@@ -114,4 +114,22 @@ final class PostgresSession extends JdbcSession {
         update(
                 "SET LOCAL enable_hashjoin = DEFAULT; SET LOCAL enable_mergejoin = DEFAULT; SET LOCAL enable_seqscan = DEFAULT");
     }
+
+    /** It waits longer than autovacuum takes to give way. */
+    @Override
+    public void altering(Runnable statements) {
+        update("SET LOCAL lock_timeout = '2s'");
+        statements.run();
+        update("SET LOCAL lock_timeout = DEFAULT");
+    }
+
+    @Override
+    public boolean isBusy(DatabaseException failure) {
+        return failure.state().equals("55P03");
+    }
+
+    @Override
+    public void checkAtOnce() {
+        update("SET CONSTRAINTS ALL IMMEDIATE");
+    }
 }
