@@ -151,6 +151,7 @@ class MutualTlsTest {
     void enrollingWritesAPrivateFileAndReplacesNoOtherCredentials() throws IOException {
         Identity admin = credentials.admin();
         Path file = credentials.enroll("admin");
+        Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-r--r--"));
         assertThat(new Credentials(new Folder(home, Map.of())).admin()).isEqualTo(admin);
         assertThat(Credentials.enrolled("admin", file).authority()).isEqualTo(admin.authority());
         for (Path secret :

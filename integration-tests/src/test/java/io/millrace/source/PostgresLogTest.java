@@ -9,19 +9,16 @@ import io.millrace.agent.source.UnreadableException;
 import io.millrace.proto.UserException;
 import io.millrace.source.PostgresCapture.Change;
 import io.millrace.testing.PostgresServer;
-import io.millrace.testing.Programs;
 import io.millrace.testing.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -303,27 +300,21 @@ class PostgresLogTest {
     }
 
     @Test
-    void moneyDoesNotFollowTheWritersLocale(@TempDir Path folder) throws IOException {
-        capture.start("CREATE TABLE t (id int PRIMARY KEY, price money)");
-        Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxr-xr-x"));
-        String setting = "SET lc_monetary = '" + folder.resolve("german") + "'";
-        try {
-            Programs.run(new ProcessBuilder(
-                    "localedef",
-                    "-i",
-                    "de_DE",
-                    "-f",
-                    "UTF-8",
-                    folder.resolve("german").toString()));
-            database.execute(setting);
-        } catch (RuntimeException e) {
-            Assumptions.abort(
-                    "it needs the C library's locale sources, and a server that can see this machine's files");
+    void moneyDoesNotFollowTheWritersLocale() throws Exception {
+        assumeTrue(
+                PostgresServer.canStartLocal() && Files.exists(Path.of("/usr/share/i18n/locales/de_DE")),
+                "it compiles a locale for a server of its own");
+        try (PostgresServer server = PostgresServer.startLocal("fsync=off")) {
+            server.addLocale("de_DE");
+            TestDatabase shop = server.newDatabase();
+            try (PostgresCapture other = new PostgresCapture(shop)) {
+                other.start("CREATE TABLE t (id int PRIMARY KEY, price money)");
+
+                shop.execute("SET lc_monetary = 'de_DE.UTF-8'; INSERT INTO t VALUES (1, '1.234,50')");
+
+                assertThat(other.changes()).containsExactly("+1|1234.50");
+            }
         }
-
-        database.execute(setting + "; INSERT INTO t VALUES (1, '1.234,50')");
-
-        assertThat(capture.changes()).containsExactly("+1|1234.50");
     }
 
     @Test

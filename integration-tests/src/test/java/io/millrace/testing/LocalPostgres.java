@@ -73,6 +73,11 @@ final class LocalPostgres implements PostgresHost {
         return all;
     }
 
+    void compileLocale(String name) throws IOException {
+        Path target = Files.createDirectories(folder.resolve("locales")).resolve(name + ".UTF-8");
+        Programs.run(new ProcessBuilder("localedef", "-i", name, "-f", "UTF-8", target.toString()));
+    }
+
     /** Makes a file the server's own. */
     void give(Path file) throws IOException {
         Files.setOwner(file, Files.getOwner(folder));
@@ -81,7 +86,11 @@ final class LocalPostgres implements PostgresHost {
     /** Starts it with the files and settings that it has. */
     void startAgain() throws IOException {
         try {
-            Programs.run(asOwner(program("pg_ctl"), "start", "--pgdata=data", "--log=log", "--wait"));
+            ProcessBuilder start = asOwner(program("pg_ctl"), "start", "--pgdata=data", "--log=log", "--wait");
+            if (Files.exists(folder.resolve("locales"))) {
+                start.environment().put("LOCPATH", folder.resolve("locales").toString());
+            }
+            Programs.run(start);
         } catch (IllegalStateException e) {
             throw new IllegalStateException("Cannot start PostgreSQL:\n" + Files.readString(folder.resolve("log")), e);
         }

@@ -82,6 +82,13 @@ public final class PostgresServer implements AutoCloseable {
                 () -> killed.stream().noneMatch(ProcessHandle::isAlive));
     }
 
+    /** Restarts a local server with one of the C library's locales, in UTF-8. */
+    public void addLocale(String name) throws IOException, InterruptedException {
+        ((LocalPostgres) host).compileLocale(name);
+        kill();
+        startAgain();
+    }
+
     public void startAgain() throws IOException {
         ((LocalPostgres) host).startAgain();
     }

@@ -34,6 +34,7 @@ public final class PemFiles {
         } catch (IOException e) {
             throw FileFailures.cannot("read", file, e);
         }
+        PrivateFiles.closeToOthers(file);
         try (PemReader reader = new PemReader(new StringReader(text.substring(Math.max(0, text.indexOf('-')))))) {
             return new Identity(
                     KeyFactory.getInstance("EC").generatePrivate(new PKCS8EncodedKeySpec(next(reader))),
