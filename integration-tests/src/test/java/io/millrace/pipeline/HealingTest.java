@@ -2,6 +2,7 @@ package io.millrace.pipeline;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.millrace.testing.TestDatabase;
 import java.io.IOException;
@@ -115,6 +116,25 @@ class HealingTest extends PipelineTest {
         expectVerified();
         expect(MEMBERS, "1|1|a", "2|2|b");
         expect("SELECT id, v, is_current FROM src.t__history ORDER BY 1", "1|a|t", "2|b|t");
+    }
+
+    @Test
+    void aRepairRemovesRowsWithNoKeyOrWithAnothersKey() {
+        rig.warehouse.execute("INSERT INTO src.t (v) VALUES ('keyless')"
+                + (engine == Engine.DUCKDB ? "; INSERT INTO src.t (id, v) VALUES (1, 'twin')" : ""));
+        assertThat(rig.differences()).hasSize(1);
+        rig.resync("t");
+        expectVerified();
+        expect(MEMBERS, "1|1|a", "2|2|b");
+    }
+
+    @Test
+    void aWarehouseThatIsEmptiedUnderARunningCollectorIsFilledAgain() {
+        assumeTrue(engine == Engine.POSTGRESQL, "one process holds a DuckDB file");
+        rig.catchUp();
+        rig.warehouse.execute("DROP SCHEMA millrace, src, dw CASCADE");
+        expectVerified();
+        expect(MEMBERS, "1|1|a", "2|2|b");
     }
 
     @Test

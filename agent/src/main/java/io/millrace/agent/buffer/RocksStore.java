@@ -78,6 +78,11 @@ public final class RocksStore implements Store {
     @Override
     public void open() {
         closeDatabase();
+        try {
+            Files.createDirectories(folder);
+        } catch (IOException e) {
+            throw failure(e);
+        }
         // Opening usually writes out what the log holds, for which a full disk has no room.
         options.setAvoidFlushDuringRecovery(room() < MEMTABLE_BYTES);
         use(() -> database = RocksDB.open(options, folder.toString()));

@@ -201,21 +201,23 @@ public final class Link {
         }
     }
 
+    /** The agent logs it too, so it must say whose database has failed. */
     private static RuntimeException explain(RuntimeException failure) {
-        if (failure instanceof DatabaseException refused && refused.state().equals("42501")) {
+        if (!(failure instanceof DatabaseException database)) {
+            return failure;
+        }
+        String problem = "Cannot write to the warehouse: " + database.getMessage();
+        if (database.state().equals("42501")) {
             return new UserException(
-                    "Cannot write to the warehouse: " + refused.getMessage(),
+                    problem,
                     "Run GRANT CREATE, TEMPORARY ON DATABASE for the warehouse's user, which must also own Millrace's tables.",
-                    refused);
+                    database);
         }
-        if (failure instanceof DatabaseException full
-                && (full.state().equals("53100")
-                        || String.valueOf(full.getMessage()).contains("No space left"))) {
-            return UserException.passing(
-                    "Cannot write to the warehouse: " + full.getMessage(),
-                    "Make room on its disk. Changes wait in the agent meanwhile.",
-                    full);
-        }
-        return failure;
+        boolean full = database.state().equals("53100") || problem.contains("No space left");
+        return UserException.passing(
+                problem,
+                (full ? "Make room on its disk." : "If this lasts, see the warehouse's own log.")
+                        + " Changes wait in the agent meanwhile.",
+                database);
     }
 }

@@ -251,11 +251,23 @@ public final class Catalog {
         work.run("DROP TABLE IF EXISTS " + work.name(mirror.seenKeys()));
         if (mirror.isComparing()) {
             work.create(mirror.seenKeys(), mirror.key());
+            removeUnmatchable(mirror);
             index(mirror);
         }
         Mirrors.save(work, mirror);
         Mirrors.saveColumns(work, mirror);
         Bookkeeping.event(work, mirror.table, kind, cause);
+    }
+
+    /** A reload matches rows by key, so it could not mend one that someone has given no key, or the key of another. */
+    private void removeUnmatchable(Mirror mirror) {
+        Columns key = Columns.of(work.dialect(), mirror.key());
+        String table = work.name(mirror.table);
+        work.run("DELETE FROM " + table + " AS t WHERE " + String.join(" IS NULL OR ", key.each("t")) + " IS NULL");
+        if (!work.dialect().enforcesKeys() && needs(mirror).isExactCopy()) {
+            String repeated = "(SELECT %1$s FROM %2$s GROUP BY %1$s HAVING count(*) > 1)".formatted(key.list(), table);
+            work.run(work.dialect().delete(mirror.table, repeated, key.match("t", "s")));
+        }
     }
 
     private void depart(Mirror mirror, String cause) {

@@ -68,11 +68,14 @@ public final class Models {
         return generation.get();
     }
 
-    /** Before the first load: brings the warehouse in line with the config. */
+    /** Before the first load, and if the warehouse has been emptied since: brings it in line with the config. */
     public void prepare(Work work) {
-        if (generation() == 0) {
+        long known = generation();
+        boolean prepared = known > 0 && Bookkeeping.exists(work);
+        work.session().rollback();
+        if (!prepared) {
             holding(turn.writeLock(), () -> {
-                if (generation() == 0) {
+                if (generation() == known) {
                     adopt(work, graph, Set.of());
                 }
             });
