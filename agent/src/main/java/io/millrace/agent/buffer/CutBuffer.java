@@ -8,12 +8,9 @@ import io.millrace.proto.row.RowBuffer;
 import io.millrace.v1.Batch;
 import io.millrace.v1.Checkpoint;
 import io.millrace.v1.Position;
-import java.lang.System.Logger;
-import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,21 +25,13 @@ public final class CutBuffer implements AutoCloseable {
     private static final byte[] TRIMMED = {'t'};
     private static final long RECLAIM_BYTES = 256 << 20;
     private static final long RECLAIM_BYTES_WHEN_CROWDED = 4 << 20;
-    private static final Logger LOG = System.getLogger(CutBuffer.class.getName());
 
     /** What is kept beside each batch, and of the last trimmed one: its token, and the epoch's bytes through it. */
     private record Entry(long token, long totalBytes) {
         static final Entry ORIGIN = new Entry(0, 0);
     }
 
-    private enum Health {
-        SOUND,
-        CLOSED_OR_FAILED,
-        DAMAGED
-    }
-
-    private final Store store;
-    private Health health = Health.CLOSED_OR_FAILED;
+    private final WatchedStore store;
     private boolean erased;
     private @Nullable Checkpoint last;
     private @Nullable Checkpoint previous;
@@ -55,7 +44,7 @@ public final class CutBuffer implements AutoCloseable {
 
     /** Takes over the store, and opens it. */
     public CutBuffer(Store store) {
-        this.store = store;
+        this.store = new WatchedStore(store);
         try {
             recover();
         } catch (RuntimeException e) {
@@ -66,24 +55,12 @@ public final class CutBuffer implements AutoCloseable {
 
     /** False after any failure, until {@link #recover} has succeeded. */
     public synchronized boolean isSound() {
-        return health == Health.SOUND;
+        return store.isSound();
     }
 
     /** Opens the store again if it has failed, and empties it if it is damaged. */
     public synchronized void recover() {
-        if (health == Health.CLOSED_OR_FAILED) {
-            try {
-                store.open();
-                load();
-            } catch (Sealed.DamagedException e) {
-                condemn(e);
-            }
-        }
-        if (health == Health.DAMAGED) {
-            erased = true;
-            store.erase();
-            load();
-        }
+        store.recover(this::load, () -> erased = true);
     }
 
     /** Whether it has had to be emptied since it last held anything. */
@@ -134,7 +111,7 @@ public final class CutBuffer implements AutoCloseable {
         byte[] bytes = Sealed.seal(batch);
         long sequence = batch.getPosition().getSequence();
         long total = appendedBytes + bytes.length;
-        write(false, edit -> {
+        store.write(false, edit -> {
             edit.put(key(BATCH, sequence), bytes);
             edit.put(
                     key(ENTRY, sequence),
@@ -149,7 +126,7 @@ public final class CutBuffer implements AutoCloseable {
     /** Makes the appended batches durable, with what capture knows after them. */
     public synchronized void seal(Checkpoint next) {
         Checkpoint before = requireNonNull(last);
-        write(true, edit -> {
+        store.write(true, edit -> {
             edit.put(PREVIOUS, Sealed.seal(before));
             edit.put(LAST, Sealed.seal(next));
         });
@@ -167,7 +144,7 @@ public final class CutBuffer implements AutoCloseable {
     /** Puts a checkpoint in the place of {@link #last} or {@link #previous}, dropping every later batch, and releases the rest. */
     public synchronized void rewind(Checkpoint checkpoint) {
         long kept = sequence(checkpoint);
-        write(true, edit -> {
+        store.write(true, edit -> {
             edit.deleteRange(key(BATCH, kept + 1), key(BATCH, Long.MAX_VALUE));
             edit.deleteRange(key(ENTRY, kept + 1), key(ENTRY, Long.MAX_VALUE));
             edit.put(LAST, Sealed.seal(checkpoint));
@@ -183,12 +160,12 @@ public final class CutBuffer implements AutoCloseable {
 
     /** Drops everything, and starts the checkpoint's epoch. */
     public synchronized void restart(Checkpoint first) {
-        write(true, edit -> {
+        store.write(true, edit -> {
             edit.deleteRange(new byte[] {0}, new byte[] {Byte.MAX_VALUE});
             edit.put(LAST, Sealed.seal(first));
         });
         if (appendedBytes > 0) {
-            guarded(store::reclaim);
+            store.reclaim();
         }
         last = first;
         erased = false;
@@ -225,7 +202,7 @@ public final class CutBuffer implements AutoCloseable {
             return null;
         }
         byte[] bytes = require(BATCH, sequence);
-        guarded(() -> Sealed.check(bytes));
+        store.watch(() -> Sealed.check(bytes));
         return bytes;
     }
 
@@ -235,7 +212,7 @@ public final class CutBuffer implements AutoCloseable {
             return;
         }
         long total = entry(through).totalBytes();
-        write(false, edit -> {
+        store.write(false, edit -> {
             for (long sequence = trimmed; sequence < through; sequence++) {
                 edit.delete(key(ENTRY, sequence));
                 edit.delete(key(BATCH, sequence + 1));
@@ -247,7 +224,7 @@ public final class CutBuffer implements AutoCloseable {
         released = Math.max(released, through);
         if (trimmedBytes - reclaimedBytes
                 > (store.room() > RECLAIM_BYTES ? RECLAIM_BYTES : RECLAIM_BYTES_WHEN_CROWDED)) {
-            guarded(store::reclaim);
+            store.reclaim();
             reclaimedBytes = trimmedBytes;
         }
     }
@@ -268,43 +245,15 @@ public final class CutBuffer implements AutoCloseable {
         // Whether the last step counts is for the source to say.
         released = Math.max(trimmed, sequence(previous == null ? last : previous));
         appendedBytes = entry(sequence(last)).totalBytes();
-        health = Health.SOUND;
         notifyAll();
     }
 
-    private void write(boolean sync, Consumer<Store.Edit> changes) {
-        guarded(() -> store.write(sync, changes));
-    }
-
     private byte[] require(byte kind, long sequence) {
-        byte[][] found = new byte[1][];
-        guarded(() -> {
-            byte[] bytes = store.get(key(kind, sequence));
-            if (bytes == null) {
-                throw new Sealed.DamagedException("Invalid buffer: batch " + sequence + " is missing", null);
-            }
-            found[0] = bytes;
-        });
-        return found[0];
-    }
-
-    private void guarded(Runnable use) {
-        try {
-            use.run();
-        } catch (Sealed.DamagedException e) {
-            condemn(e);
-            throw e;
-        } catch (RuntimeException e) {
-            health = health == Health.DAMAGED ? health : Health.CLOSED_OR_FAILED;
-            throw e;
+        byte[] bytes = store.get(key(kind, sequence));
+        if (bytes == null) {
+            throw store.note(new Sealed.DamagedException("Invalid buffer: batch " + sequence + " is missing", null));
         }
-    }
-
-    private void condemn(Sealed.DamagedException damage) {
-        if (health != Health.DAMAGED) {
-            LOG.log(Level.WARNING, "emptying the buffer: " + damage.getMessage());
-        }
-        health = Health.DAMAGED;
+        return bytes;
     }
 
     private @Nullable Checkpoint checkpoint(byte[] key) {

@@ -6,7 +6,6 @@ import io.grpc.stub.StreamObserver;
 import io.millrace.collector.ingest.IngestService;
 import io.millrace.collector.ingest.Loading;
 import io.millrace.collector.ingest.Progress;
-import io.millrace.collector.mirror.Mirror;
 import io.millrace.collector.mirror.Mirrors;
 import io.millrace.collector.model.ModelGraph;
 import io.millrace.collector.model.Planner;
@@ -32,10 +31,7 @@ import io.millrace.v1.RebuildRequest;
 import io.millrace.v1.ResyncRequest;
 import io.millrace.v1.TableVerdict;
 import io.millrace.v1.VerifyRequest;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -63,7 +59,7 @@ public final class CollectorAdminService extends CollectorAdminGrpc.CollectorAdm
     public void verify(VerifyRequest request, StreamObserver<TableVerdict> replies) {
         Replies.many(replies, verdicts -> {
             Verification verification = new Verification(ingest);
-            answer(request.getTablesList(), verdicts, mirror -> verification.ask(mirror, ""));
+            tables().judge(request.getTablesList(), mirror -> verification.ask(mirror, ""), verdicts);
         });
     }
 
@@ -72,12 +68,15 @@ public final class CollectorAdminService extends CollectorAdminGrpc.CollectorAdm
         Replies.many(replies, verdicts -> {
             Verification verification = new Verification(ingest);
             String cause = request.getCause().isEmpty() ? "resync was asked for" : request.getCause();
-            answer(request.getTablesList(), verdicts, mirror -> {
-                TableVerdict begun = verification.ask(mirror, cause);
-                return begun.getProblem().isEmpty()
-                        ? Replies.waiting(() -> Verification.awaitReload(mirror, this::report))
-                        : begun;
-            });
+            tables().judge(
+                            request.getTablesList(),
+                            mirror -> {
+                                TableVerdict begun = verification.ask(mirror, cause);
+                                return begun.getProblem().isEmpty()
+                                        ? Replies.waiting(() -> Verification.awaitReload(mirror, this::report))
+                                        : begun;
+                            },
+                            verdicts);
         });
     }
 
@@ -142,31 +141,8 @@ public final class CollectorAdminService extends CollectorAdminGrpc.CollectorAdm
         return read(work -> StatusReport.of(work, ingest, loading.models()));
     }
 
-    /** Gives a verdict for each named table, or for all. One that stopped before it had a mirror gives its problem. */
-    private void answer(List<String> names, Consumer<TableVerdict> verdicts, Function<Mirror, TableVerdict> judge) {
-        List<Mirror> mirrors = read(work -> Bookkeeping.exists(work) ? Mirrors.read(work, null) : List.of());
-        Set<String> mirrored =
-                mirrors.stream().map(mirror -> mirror.table().toString()).collect(toSet());
-        List<String> rest = new ArrayList<>(names);
-        boolean any = false;
-        for (CollectorStatus.Source source : report().getSourcesList()) {
-            for (CollectorStatus.Table table : source.getTablesList()) {
-                String name = table.getName();
-                if (!mirrored.contains(name)
-                        && (names.isEmpty()
-                                || rest.removeIf(
-                                        typed -> name.equals(typed) || name.equals(source.getName() + "." + typed)))) {
-                    any = true;
-                    verdicts.accept(TableVerdict.newBuilder()
-                            .setTable(name)
-                            .setProblem(table.getDetail())
-                            .build());
-                }
-            }
-        }
-        if (!any || (names.isEmpty() ? !mirrors.isEmpty() : !rest.isEmpty())) {
-            Verification.select(mirrors, rest).forEach(mirror -> verdicts.accept(judge.apply(mirror)));
-        }
+    private NamedTables tables() {
+        return new NamedTables(read(work -> Bookkeeping.exists(work) ? Mirrors.read(work, null) : List.of()), report());
     }
 
     private <T> T read(Function<Work, T> reader) {

@@ -1,29 +1,22 @@
 package io.millrace.collector.admin;
 
-import static java.util.stream.Collectors.joining;
-
 import io.grpc.Context;
 import io.grpc.Status;
 import io.millrace.collector.ingest.IngestService;
 import io.millrace.collector.ingest.Link;
 import io.millrace.collector.mirror.Mirror;
-import io.millrace.proto.Nearest;
-import io.millrace.proto.UserException;
 import io.millrace.proto.endpoint.Replies;
 import io.millrace.v1.CollectorStatus;
 import io.millrace.v1.TableVerdict;
 import java.time.Duration;
-import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** Finds the tables that a command names, and has each compared or reloaded. */
+/** Has tables compared or reloaded by their agents. */
 final class Verification {
     private static final Duration CONNECT_PATIENCE = Duration.ofSeconds(10);
     private static final Duration CHECK = Duration.ofMillis(100);
@@ -36,18 +29,6 @@ final class Verification {
 
     Verification(IngestService ingest) {
         this.ingest = ingest;
-    }
-
-    static List<Mirror> select(List<Mirror> all, List<String> names) {
-        if (all.isEmpty()) {
-            throw new UserException("Cannot find any table: the warehouse has none yet.", "Run millrace sync first.");
-        }
-        if (names.isEmpty()) {
-            return all.stream()
-                    .filter(mirror -> mirror.state() != Mirror.State.DEPARTED)
-                    .toList();
-        }
-        return names.stream().map(name -> named(all, name)).distinct().toList();
     }
 
     /** Compares a table or, given a cause, has its reload begun. */
@@ -122,34 +103,5 @@ final class Verification {
 
     private static TableVerdict problem(String problem) {
         return TableVerdict.newBuilder().setProblem(problem).build();
-    }
-
-    private static Mirror named(List<Mirror> all, String name) {
-        List<Function<Mirror, String>> spellings = List.of(
-                mirror -> mirror.table().toString(),
-                mirror -> mirror.table().schema() + "." + mirror.shape().name(),
-                mirror -> mirror.shape().name().toString(),
-                mirror -> mirror.table().name());
-        for (String typed : List.of(name, name.toLowerCase(Locale.ROOT))) {
-            for (Function<Mirror, String> spelling : spellings) {
-                List<Mirror> found = all.stream()
-                        .filter(mirror -> spelling.apply(mirror).equals(typed))
-                        .toList();
-                if (found.size() == 1) {
-                    return found.get(0);
-                }
-                if (found.size() > 1) {
-                    throw new UserException(
-                            "Cannot tell which table " + name + " is.",
-                            "Write one of "
-                                    + found.stream().map(spellings.get(0)).collect(joining(", ")) + ".");
-                }
-            }
-        }
-        List<String> known =
-                all.stream().map(spellings.get(name.contains(".") ? 0 : 3)).toList();
-        throw new UserException(
-                "Cannot find table " + name + " in the warehouse.",
-                Nearest.hint(name, known) + "millrace status lists the tables.");
     }
 }

@@ -7,7 +7,6 @@ import io.millrace.collector.warehouse.StoredColumn;
 import io.millrace.collector.warehouse.Table;
 import io.millrace.collector.warehouse.Work;
 import io.millrace.proto.UserException;
-import io.millrace.proto.shape.Column;
 import io.millrace.proto.shape.TableName;
 import io.millrace.proto.shape.TableShape;
 import io.millrace.v1.CutEnd;
@@ -22,7 +21,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -87,7 +85,7 @@ public final class Catalog {
                 unknown.add(reload);
             } else {
                 Runnable alter = () -> {
-                    if (reshape(known.get(), shape, end.getSourceTime())) {
+                    if (new Refitting(work, known.get(), needs(known.get())).to(shape, end.getSourceTime())) {
                         emptied.add(known.get());
                     }
                     beginLoad(known.get(), reload, "reload", reload.getCause());
@@ -194,54 +192,6 @@ public final class Catalog {
         beginLoad(mirror, reload, "first load", "");
     }
 
-    /** Returns whether the mirror had to be emptied: its rows cannot be matched with those to come. */
-    private boolean reshape(Mirror mirror, TableShape shape, long time) {
-        List<String> existing = work.session().columns(mirror.table);
-        if (existing.isEmpty()) {
-            work.create(
-                    mirror.table,
-                    Added.after(
-                            Added.after(
-                                    mirror.stored(),
-                                    mirror.dropped.stream()
-                                            .map(MirrorColumn::stored)
-                                            .toList()),
-                            mirror.added()));
-            mirror.indexed = false;
-        }
-        if (!mirror.history.isEmpty() && !work.exists(mirror.historyTable())) {
-            Bookkeeping.event(work, mirror.table, "history lost", mirror.historyTable() + " was dropped");
-            mirror.history = "";
-            mirror.recording = false;
-        }
-        List<Column> keyBefore =
-                mirror.keyColumns().stream().map(MirrorColumn::source).toList();
-        List<Column> keyAfter = shape.key().stream().map(shape.columns()::get).toList();
-        boolean emptied = !mirror.loaded || shape.isBag() || !isSameKey(keyBefore, keyAfter) || existing.isEmpty();
-        if (emptied && mirror.loaded && !existing.isEmpty() && !needs(mirror).isExactCopy()) {
-            throw cannotKeepRows(mirror, "its key has changed");
-        }
-        if (emptied) {
-            History.stop(work, mirror, time);
-            Misfits.forgetAll(work, mirror);
-            work.run(work.dialect().dropIndex(mirror.table, mirror.own("key")));
-            work.run(work.dialect().dropIndex(mirror.table, mirror.own("hash")));
-            mirror.indexed = false;
-        }
-        Evolution.apply(work, mirror, shape);
-        List<String> present = work.session().columns(mirror.table);
-        mirror.added().stream()
-                .filter(column -> !present.contains(column.name()))
-                .forEach(column -> work.addColumn(mirror.table, column));
-        if (emptied) {
-            work.run("DELETE FROM " + work.name(mirror.table));
-            if (mirror.loaded && !mirror.history.isEmpty() && !mirror.isBag()) {
-                History.resume(work, mirror, time);
-            }
-        }
-        return emptied;
-    }
-
     private void beginLoad(Mirror mirror, Reload reload, String kind, String cause) {
         byStreamId.remove(mirror.streamId, mirror);
         mirror.streamId = reload.getTable();
@@ -251,23 +201,12 @@ public final class Catalog {
         work.run("DROP TABLE IF EXISTS " + work.name(mirror.seenKeys()));
         if (mirror.isComparing()) {
             work.create(mirror.seenKeys(), mirror.key());
-            removeUnmatchable(mirror);
+            new Refitting(work, mirror, needs(mirror)).removeUnmatchable();
             index(mirror);
         }
         Mirrors.save(work, mirror);
         Mirrors.saveColumns(work, mirror);
         Bookkeeping.event(work, mirror.table, kind, cause);
-    }
-
-    /** A reload matches rows by key, so it could not mend one that someone has given no key, or the key of another. */
-    private void removeUnmatchable(Mirror mirror) {
-        Columns key = Columns.of(work.dialect(), mirror.key());
-        String table = work.name(mirror.table);
-        work.run("DELETE FROM " + table + " AS t WHERE " + String.join(" IS NULL OR ", key.each("t")) + " IS NULL");
-        if (!work.dialect().enforcesKeys() && needs(mirror).isExactCopy()) {
-            String repeated = "(SELECT %1$s FROM %2$s GROUP BY %1$s HAVING count(*) > 1)".formatted(key.list(), table);
-            work.run(work.dialect().delete(mirror.table, repeated, key.match("t", "s")));
-        }
     }
 
     private void depart(Mirror mirror, String cause) {
@@ -282,7 +221,7 @@ public final class Catalog {
     private void meetNeeds(Mirror mirror) {
         Needs wanted = needs(mirror);
         if (mirror.isBag() && !wanted.isExactCopy() && mirror.state != Mirror.State.DEPARTED) {
-            throw cannotKeepRows(mirror, "it has no primary key");
+            throw Refitting.cannotKeepRows(mirror, "it has no primary key");
         }
         for (StoredColumn column : mirror.lacking(wanted)) {
             work.addColumn(mirror.table, column);
@@ -305,13 +244,6 @@ public final class Catalog {
         }
     }
 
-    private static UserException cannotKeepRows(Mirror mirror, String reason) {
-        return new UserException(
-                "Cannot use deletes or merge on " + mirror.table + ": " + reason
-                        + ", so its rows cannot be matched with the source's.",
-                "Under mirrors in collector.yaml, give it deletes: apply and merge: upsert. It will then equal its source.");
-    }
-
     private Names tableNames() {
         return new Names(mirrors.stream()
                 .flatMap(mirror -> Stream.of(mirror.table.name(), mirror.history))
@@ -332,15 +264,5 @@ public final class Catalog {
     private static boolean isSame(TableName left, TableName right) {
         return left.name().equals(right.name())
                 && (left.schema().equals(right.schema()) || (left.inDefaultSchema() && right.inDefaultSchema()));
-    }
-
-    private static boolean isSameKey(List<Column> before, List<Column> after) {
-        return before.size() == after.size()
-                && IntStream.range(0, before.size()).allMatch(i -> {
-                    Column old = before.get(i);
-                    Column now = after.get(i);
-                    return (old.id() == now.id() || old.name().equals(now.name()))
-                            && (old.type().equals(now.type()) || Widening.isExact(old.type(), now.type()));
-                });
     }
 }
