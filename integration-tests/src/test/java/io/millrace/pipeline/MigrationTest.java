@@ -47,6 +47,41 @@ class MigrationTest extends PipelineTest {
         expect("SELECT count(tier) FROM src.t__history", "0");
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "ALTER TABLE t ADD c int; UPDATE t SET amount = 99; ALTER TABLE t DROP other; UPDATE t SET amount = 11",
+                "INSERT INTO t VALUES (9, 99); ALTER TABLE t ADD c int; DELETE FROM t WHERE id = 9",
+                "UPDATE t SET amount = 99; TRUNCATE t; INSERT INTO t VALUES (1, 11)",
+                "UPDATE t SET amount = 99; ALTER TABLE t DISABLE TRIGGER USER; UPDATE t SET amount = 11; ALTER TABLE t ENABLE TRIGGER USER"
+            })
+    void neverIncludeWhatAMigrationItselfDidNotCommit(String migration) {
+        commit("CREATE TABLE t (id int PRIMARY KEY, amount int, other int); INSERT INTO t VALUES (1, 10)");
+        rig.history("src.t");
+        rig.sync();
+        commit("UPDATE t SET amount = 11", migration);
+        expectVerified();
+        expect(VERSIONS, "1|10", "1|11");
+    }
+
+    @Test
+    void stayInOrderUnderADeferredKeyAndANarrowedDecimal() {
+        commit("""
+        CREATE TABLE t (id int PRIMARY KEY DEFERRABLE, amount int); INSERT INTO t VALUES (1, 10);
+        CREATE TABLE u (id int PRIMARY KEY, n numeric(12, 4)); INSERT INTO u VALUES (1, 1)""");
+        rig.history("'src.*'");
+        rig.sync();
+        commit(
+                "UPDATE t SET amount = 11",
+                "ALTER TABLE t ADD c int DEFAULT 5",
+                "UPDATE t SET amount = 12",
+                "UPDATE t SET amount = 13");
+        commit("UPDATE u SET n = 1.2345", "ALTER TABLE u ALTER n TYPE numeric(5, 2)");
+        expectVerified();
+        expect(VERSIONS, "1|10", "1|13");
+        expect("SELECT count(*) FROM src.u__history", "2");
+    }
+
     @Test
     void outlastAddedAndRenamedColumnsInSqlite() {
         rig = new Rig(folder, TestDatabase.sqlite(folder.resolve("source.db")), rig.warehouse);

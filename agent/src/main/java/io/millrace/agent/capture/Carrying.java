@@ -9,12 +9,15 @@ import java.util.stream.IntStream;
 final class Carrying {
     private Carrying() {}
 
-    /** The same table must have the same key. A bag is emptied for its reload, so its changes are of no use. */
+    /**
+     * The same table must have the same key. A bag is emptied for its reload, so its changes are of no use. Under a deferred
+     * key, versions are put in order by matching whole rows, which no two shapes would allow.
+     */
     static boolean isPossible(TableShape known, TableShape now) {
         return !now.isBag()
                 && known.lineage() != 0
                 && known.lineage() == now.lineage()
-                && known.keyDeferred() == now.keyDeferred()
+                && (!(known.keyDeferred() || now.keyDeferred()) || layout(known).equals(layout(now)))
                 && known.key().size() == now.key().size()
                 && IntStream.range(0, now.key().size())
                         .allMatch(part -> isSame(

@@ -23,18 +23,9 @@ final class Widening {
             case INT32, INT64 -> from.element().widensAsInteger(to.element());
             case FLOAT64 -> from.kind() == Kind.FLOAT32 || from.kind() == Kind.INT16 || from.kind() == Kind.INT32;
             case DECIMAL ->
-                fromInteger
-                        ? holds(to, INTEGER_DIGITS, 0)
-                        : from.kind() == Kind.DECIMAL
-                                && (from.precision() > 0 || to.precision() == 0)
-                                && holds(to, from.precision() - from.scale(), from.scale());
+                (fromInteger ? ColumnType.decimal(INTEGER_DIGITS, 0) : from.element()).widensAsDecimal(to.element());
             case TIMESTAMP -> from.kind() == Kind.DATE;
             default -> false;
         };
-    }
-
-    private static boolean holds(ColumnType decimal, int wholeDigits, int scale) {
-        return decimal.precision() == 0
-                || (decimal.precision() - decimal.scale() >= wholeDigits && decimal.scale() >= scale);
     }
 }

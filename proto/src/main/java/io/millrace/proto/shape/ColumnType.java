@@ -33,6 +33,17 @@ public record ColumnType(Kind kind, int precision, int scale, String nativeName,
                 && integers.indexOf(kind) < integers.indexOf(other.kind);
     }
 
+    /** Whether both are decimals, or arrays of them, and the other holds every value of this one. */
+    public boolean widensAsDecimal(ColumnType other) {
+        return kind == Kind.DECIMAL
+                && other.kind == Kind.DECIMAL
+                && array == other.array
+                && (other.precision == 0
+                        || (precision > 0
+                                && other.precision - other.scale >= precision - scale
+                                && other.scale >= scale));
+    }
+
     public ColumnType asArray() {
         return new ColumnType(kind, precision, scale, nativeName, true);
     }

@@ -17,6 +17,7 @@ import java.sql.Connection;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -158,6 +159,7 @@ final class Describer {
                         row.getBoolean("relispartition"),
                         row.getString("storage"),
                         row.getInt("relnatts"),
+                        Set.of((Long[]) row.getArray("authors").getArray()),
                         attributes.getOrDefault(row.getLong("oid"), List.of())),
                 members);
     }

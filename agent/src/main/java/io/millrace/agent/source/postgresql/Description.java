@@ -4,6 +4,7 @@ import io.millrace.agent.source.Fingerprint;
 import io.millrace.proto.shape.TableName;
 import io.millrace.proto.shape.TableShape;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
@@ -29,6 +30,7 @@ record Description(
     /**
      * A table or a partition.
      *
+     * @param authors the transactions that last wrote its catalog rows, by the low 32 bits of their ids
      * @param attributes in the order of its own images
      */
     record Relation(
@@ -38,6 +40,7 @@ record Description(
             boolean partition,
             String storage,
             int lastColumnId,
+            Set<Long> authors,
             List<Attribute> attributes) {
         boolean partitioned() {
             return kind == 'p';

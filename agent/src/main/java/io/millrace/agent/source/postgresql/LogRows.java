@@ -126,6 +126,10 @@ final class LogRows implements RowSink {
         Target target = targets[found];
         table = target.id;
         transaction = BigEndian.getLong(bytes, offset + TRANSACTION);
+        if (target.past != null && target.relation.authors().contains(transaction & 0xFFFF_FFFFL)) {
+            // A migration's own writes may have been undone where no trigger saw it. The reload has their result.
+            return;
+        }
         ordinal = BigEndian.getLong(bytes, offset + ORDINAL);
         time = BigEndian.getLong(bytes, offset + TIME) + Micros.CELL_EPOCH;
         cell.reset(bytes, offset + FIXED_BYTES, length - FIXED_BYTES);

@@ -1,6 +1,5 @@
 package io.millrace.agent.source.postgresql;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
 import io.millrace.agent.source.Step;
@@ -37,6 +36,9 @@ final class OlderImages {
     /** Row text does not name its types, so it can be trusted only if none has changed beyond widening. */
     private final boolean textFits;
 
+    /** A binary image names its types, but not the digits that a decimal had. */
+    private final boolean binaryFits;
+
     private final RowBuffer rewritten = new RowBuffer();
     private final RowReader cell = new RowReader();
     private int[] starts = {};
@@ -45,9 +47,17 @@ final class OlderImages {
         attributes = relation.attributes();
         Map<Integer, ColumnType> types = table.shape().columns().stream().collect(toMap(Column::id, Column::type));
         List<Column> known = past.shape().columns();
-        textFits = known.stream()
-                .allMatch(old -> types.getOrDefault(old.id(), old.type()).equals(old.type())
-                        || old.type().widensAsInteger(requireNonNull(types.get(old.id()))));
+        List<ColumnType> retyped = new ArrayList<>();
+        for (Column old : known) {
+            ColumnType now = types.getOrDefault(old.id(), old.type());
+            if (!now.equals(old.type())
+                    && !old.type().widensAsInteger(now)
+                    && !old.type().widensAsDecimal(now)) {
+                retyped.add(now);
+            }
+        }
+        textFits = retyped.isEmpty();
+        binaryFits = retyped.stream().noneMatch(type -> type.kind() == Kind.DECIMAL);
         List<Integer> ids = new ArrayList<>(known.stream().map(Column::id).toList());
         IntStream.rangeClosed(past.lastColumnId() + 1, table.root().lastColumnId())
                 .forEach(ids::add);
@@ -73,7 +83,7 @@ final class OlderImages {
         boolean text = image[offset] == '(';
         int count = text ? splitText(image, offset, offset + length) : splitBinary(image, offset);
         int[] placing = placings.get(count);
-        if (placing == null || (text && !textFits)) {
+        if (placing == null || !(text ? textFits : binaryFits)) {
             return null;
         }
         rewritten.clear();
