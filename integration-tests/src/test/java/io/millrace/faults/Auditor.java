@@ -25,6 +25,8 @@ final class Auditor implements AutoCloseable {
 
     private static final String BOOKS = Scripts.read(Auditor.class, "books.sql");
     private static final int TABLES_AND_MODELS = 6;
+    private static final String WIDENED =
+            "shop.pgbench_accounts, shop.pgbench_tellers, shop.pgbench_branches, shop.pgbench_branches__history, dw.dim_teller";
 
     /** The classes of failure of a server that is down, starting or being killed. */
     private static final List<String> AWAY = List.of("08", "57");
@@ -109,7 +111,7 @@ final class Auditor implements AutoCloseable {
         }
         Sql.update(connection, "SET jit = off; SET max_parallel_workers_per_gather = 0");
         Sql.update(connection, "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY");
-        Sql.update(connection, "LOCK shop.pgbench_accounts IN ACCESS SHARE MODE");
+        Sql.update(connection, "LOCK " + WIDENED + " IN ACCESS SHARE MODE");
         if (isLoaded(connection)) {
             Reading reading = Sql.query(connection, BOOKS, row -> new Reading(row.getLong(1), row.getString(2)))
                     .get(0);

@@ -5,10 +5,11 @@ CREATE TABLE witness.balances (number bigserial, kind text, id integer, balance 
 INSERT INTO witness.balances (kind, id, balance)
 SELECT 'branch', bid, bbalance FROM pgbench_branches UNION ALL SELECT 'teller', tid, tbalance FROM pgbench_tellers;
 
+-- It does not name bid as a field, since a session's plan for that would fail once the column is widened.
 CREATE FUNCTION witness.note() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     IF TG_TABLE_NAME = 'pgbench_branches' THEN
-        INSERT INTO witness.balances (kind, id, balance) VALUES ('branch', NEW.bid, NEW.bbalance);
+        INSERT INTO witness.balances (kind, id, balance) VALUES ('branch', (to_jsonb(NEW) ->> 'bid')::int, NEW.bbalance);
     ELSE
         INSERT INTO witness.balances (kind, id, balance) VALUES ('teller', NEW.tid, NEW.tbalance);
     END IF;
